@@ -1,0 +1,5 @@
+import sys
+
+from slu.cli import main
+
+sys.exit(main())

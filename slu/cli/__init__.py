@@ -1,0 +1,80 @@
+"""The `slu` program. A command is a module here with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from slu import __version__
+from slu.errors import InputError, suggest
+
+COMMANDS = {
+    "parse": "understand sentences with a packed model",
+    "validate": "report every fault of a data directory",
+    "fix": "mend a data directory, keeping a backup",
+    "score": "F1, accuracy and frame-slot error rate of a semantic table",
+    "wer": "word or character error rate of a text table",
+    "recover": "error elimination on a semantic table",
+    "job": "run jobs with Kaldi's contract",
+}
+STEPS = {
+    "prepare": "make data directories from a corpus",
+    "configure": "check and record a run's configuration",
+    "plan": "list the tasks of a step that are missing or stale",
+    "task": "run one job's share of a plan",
+    "train-embeddings": "train a bidirectional language model for its embeddings",
+    "train-tagger": "train a tagger's network",
+    "train-system": "build a system, and tune it on the validation set",
+    "decode": "understand a set with a system",
+    "merge-decodes": "join the shards of a decode",
+    "report": "score every decode of a run",
+    "pack": "copy the best system into a model directory",
+}
+
+
+def _usage() -> str:
+    lines = ["usage: slu COMMAND [ARGUMENTS]   (slu COMMAND --help tells more)"]
+    for title, commands in (("commands", COMMANDS), ("steps that run.sh calls", STEPS)):
+        lines += ["", f"{title}:", *(f"  {name:<18}{text}" for name, text in commands.items())]
+    return "\n".join(lines)
+
+
+def dispatch(argv: Sequence[str]) -> int:
+    """Run one command in this process."""
+    name, known = argv[0], COMMANDS | STEPS
+    if name not in known:
+        raise InputError(f"there is no command '{name}'. {suggest(name, known)}")
+    module = importlib.import_module(f"slu.cli.{name.replace('-', '_')}")
+    parser = argparse.ArgumentParser(f"slu {name}", description=module.__doc__, allow_abbrev=False)
+    module.add_arguments(parser)
+    intermixed = getattr(module, "INTERMIXED", False)
+    arguments = (parser.parse_intermixed_args if intermixed else parser.parse_args)(argv[1:])
+    return int(module.run(arguments) or 0)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    if not argv or argv[0] in ("-h", "--help", "--version"):
+        print(f"slu {__version__}" if "--version" in argv else _usage())
+        return 0 if argv else 2
+    logging.basicConfig(format="%(message)s", force=True)
+    logging.getLogger("slu").setLevel(logging.INFO)
+    try:
+        return dispatch(argv)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except InputError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    print(f"slu {argv[0]}: error: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,1 @@
+"""The data directory, and the readers that make one from a corpus."""

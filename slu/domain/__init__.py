@@ -1,0 +1,1 @@
+"""Items, the ontology, text, pronunciation and error elimination."""

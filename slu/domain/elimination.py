@@ -1,0 +1,60 @@
+"""ASR-error elimination with the domain ontology (Li 2019, Algorithm 1)."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from slu.domain.index import ValueIndex
+from slu.domain.items import Item
+from slu.domain.ontology import Ontology
+from slu.domain.pronunciation import Pronouncer
+
+DEFAULT_THRESHOLD = 0.4
+
+
+class Domain:
+    """An ontology with its values indexed."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self.language = ontology.language
+        self.pronouncer = Pronouncer(ontology.language, ontology.pronunciations)
+        self.lexicons = [
+            (ValueIndex(forms, self.pronouncer), slots) for forms, slots in ontology.lexicons()
+        ]
+        self.indexes = {slot: index for index, slots in self.lexicons for slot in slots}
+        self.recover = lru_cache(maxsize=1 << 16)(self._recover)
+
+    def lookup(self, slot: str | None, heard: str) -> str | None:
+        """The slot's value that is spelt like `heard`."""
+        index = self.indexes.get(slot or "")
+        return index.lookup(heard) if index else None
+
+    def spell(self, item: Item) -> Item:
+        """The item in the ontology's spelling, if the ontology has its value."""
+        value = item.value and self.lookup(item.slot, item.value)
+        return item.with_value(value) if value else item
+
+    def _recover(self, item: Item, threshold: float) -> tuple[Item, float] | None:
+        """The repaired item with its relative phone distance, or None if it is rejected."""
+        if item.slot is None or item.value is None:
+            return item, 0.0
+        slot = self.ontology.slots.get(item.slot)
+        if value := self.lookup(item.slot, item.value):
+            return item.with_value(value), 0.0
+        if slot and (not slot.closed or item.value in slot.unspoken):
+            return item, 0.0
+        owners = [
+            Item(item.act, name, value)
+            for index, names in self.lexicons
+            if (value := index.lookup(item.value))
+            for name in names
+        ]
+        if len(owners) == 1:
+            return owners[0], 0.0
+        index = self.indexes.get(item.slot)
+        match = index.nearest(item.value, threshold) if index else None
+        return (item.with_value(match.value), match.relative) if match else None
+
+    def eliminate_errors(self, items: Iterable[Item], threshold: float) -> list[Item]:
+        recovered = (self.recover(item, threshold) for item in items)
+        return list(dict.fromkeys(found[0] for found in recovered if found))

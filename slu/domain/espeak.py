@@ -1,0 +1,50 @@
+"""The espeak-ng library, which ships in the `espeakng-loader` wheel."""
+
+import ctypes
+import re
+import threading
+from functools import cache
+
+import espeakng_loader
+
+from slu.errors import InputError
+
+_SYNCHRONOUS = 2
+_UTF8 = 1
+_IPA_WITH_SPACES = 0x02 | ord(" ") << 8
+# Stress and length marks, and the names of languages that a foreign word switches to.
+_NOT_PHONES = re.compile(r"\(.*?\)|[ˈˌː-]")
+
+# The library keeps its voice in a global.
+LOCK = threading.RLock()
+
+
+@cache
+def library() -> ctypes.CDLL:
+    loaded = ctypes.CDLL(espeakng_loader.get_library_path())
+    loaded.espeak_Initialize(_SYNCHRONOUS, 0, espeakng_loader.get_data_path().encode(), 0)
+    loaded.espeak_TextToPhonemes.restype = ctypes.c_char_p
+    return loaded
+
+
+_selected = [""]
+
+
+def select_voice(name: str) -> None:
+    """Choose a language, with an optional variant: `en-us+f3`. Hold `LOCK` while using it."""
+    if name == _selected[0]:
+        return
+    if library().espeak_SetVoiceByName(name.encode()) != 0:
+        raise InputError(f"espeak-ng has no language '{name}'. Use a code such as en, es or zh.")
+    _selected[0] = name
+
+
+def phonemes(word: str, language: str) -> list[str]:
+    text = ctypes.c_char_p(word.encode())
+    clauses = []
+    with LOCK:
+        select_voice(language)
+        while text.value:
+            clause = library().espeak_TextToPhonemes(ctypes.byref(text), _UTF8, _IPA_WITH_SPACES)
+            clauses.append(clause.decode())
+    return _NOT_PHONES.sub("", " ".join(clauses)).split()

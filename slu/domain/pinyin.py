@@ -1,0 +1,44 @@
+"""Mandarin characters as initials and finals, without tones."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from pypinyin import Style, lazy_pinyin, pinyin
+
+_SYLLABLE = re.compile(r"([zcs]h|[bpmfdtnlgkhjqxrzcsyw](?=[aeiouvê]))?(\D+)\d?")
+_NO_INITIAL = "_"
+
+
+@cache
+def split_syllable(syllable: str) -> tuple[str, ...]:
+    """`zhong1` as `zh ong`. Every syllable has two phones, so that readings line up."""
+    match = _SYLLABLE.fullmatch(syllable.lower().replace("ü", "v"))
+    return (match[1] or _NO_INITIAL, match[2]) if match else (syllable,)
+
+
+def from_lexicon(symbols: Sequence[str]) -> list[str]:
+    """The phones of a lexicon entry, written as syllables or as initials and finals."""
+    phones: list[str] = []
+    for symbol in symbols:
+        parts = split_syllable(symbol)
+        if len(phones) % 2:
+            phones.append(parts[-1])
+        else:
+            phones += (
+                [symbol.lower()] if re.fullmatch("[zcs]h|[b-df-hj-np-twxyz]", symbol) else parts
+            )
+    return phones
+
+
+@cache
+def all_readings(character: str) -> tuple[str, ...]:
+    found = pinyin(character, style=Style.NORMAL, heteronym=True, errors="ignore")
+    return tuple(found[0]) if found else ()
+
+
+def likely_readings(characters: Sequence[str]) -> list[str]:
+    """One syllable for each character, chosen by the word that it stands in."""
+    if all(len(all_readings(character)) == 1 for character in characters):
+        return [all_readings(character)[0] for character in characters]
+    return list(lazy_pinyin("".join(characters), errors=list))

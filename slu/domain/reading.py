@@ -1,0 +1,38 @@
+"""What a system makes of an utterance."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from slu.domain.items import Item
+from slu.domain.tags import Span
+
+
+class Finding(NamedTuple):
+    """An item, the words that it was read from (if any), and how likely it is to be right."""
+
+    item: Item
+    heard: str | None
+    confidence: float
+
+    def to_json(self) -> dict[str, Any]:
+        confidence = round(self.confidence, 4)
+        return {**self.item._asdict(), "heard": self.heard, "confidence": confidence}
+
+
+@dataclass
+class Reading:
+    """`spans` count characters of `text`. `extra` holds what only one kind of system gives."""
+
+    text: str
+    findings: list[Finding] = field(default_factory=list)
+    spans: list[Span] = field(default_factory=list)
+    extra: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def items(self) -> list[Item]:
+        return [finding.item for finding in self.findings]
+
+    def to_json(self, details: bool = False) -> dict[str, Any]:
+        brief = {"text": self.text, "items": [finding.to_json() for finding in self.findings]}
+        spans = [[start, end, str(label)] for start, end, label in self.spans]
+        return {**brief, "spans": spans, **self.extra} if details else brief

@@ -1,0 +1,101 @@
+"""A trie of symbol sequences in flat arrays, searched by edit distance.
+
+Nodes are in depth-first order, so a search is one scan that jumps over hopeless subtrees.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+type Ints = NDArray[np.int32]
+type Costs = NDArray[np.float32]
+
+
+class Trie(NamedTuple):
+    """`entries[first[n]:first[n + 1]]` are the sequences that end at node `n`."""
+
+    symbol: Ints
+    depth: Ints
+    after: Ints
+    shortest: Ints
+    longest: Ints
+    first: Ints
+    entries: Ints
+
+
+def build(sequences: Sequence[Sequence[int]]) -> Trie:
+    order = sorted(range(len(sequences)), key=sequences.__getitem__)  # type: ignore[arg-type]
+    flat = np.fromiter(chain.from_iterable(sequences[i] for i in order), np.int32)
+    lengths = np.array([len(sequences[i]) for i in order], np.int32)
+    return Trie(*_build(flat, lengths), entries=np.array(order, np.int32))  # type: ignore[misc]
+
+
+@njit(cache=True)
+def _build(flat: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
+    symbol, depth, after, shortest, longest, first = np.zeros((6, len(flat) + 2), np.int32)
+    path = np.zeros(len(flat) + 1, np.int32)
+    nodes, height, offset = 1, 0, 0
+    for entry, length in enumerate(lengths):
+        shared = 0
+        while shared < min(height, length) and symbol[path[shared + 1]] == flat[offset + shared]:
+            shared += 1
+        for level in range(shared, length):
+            path[level + 1] = nodes
+            symbol[nodes], depth[nodes] = flat[offset + level], level + 1
+            shortest[nodes], first[nodes] = length, entry
+            nodes += 1
+        for node in path[: length + 1]:
+            after[node] = nodes
+            shortest[node] = min(shortest[node], length)
+            longest[node] = max(longest[node], length)
+        height, offset = length, offset + length
+    first[nodes] = len(lengths)
+    return (
+        symbol[:nodes].copy(),
+        depth[:nodes].copy(),
+        after[:nodes].copy(),
+        shortest[:nodes].copy(),
+        longest[:nodes].copy(),
+        first[: nodes + 1].copy(),
+    )
+
+
+@njit(cache=True)
+def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
+    """The least distance up to `limit`, and all entries at it.
+
+    `cost[symbol, position]` prices a substitution. Insertions and deletions cost 1.
+    """
+    size = cost.shape[1]
+    rows = np.empty((trie.longest[0] + 1, size + 1), np.float32)
+    rows[0] = np.arange(size + 1)
+    found = [0 for _ in range(0)]
+    # Most queries are close to a value, and a tight bound makes the scan short.
+    tried, best = -1.0, 0.0
+    while not found and tried < limit:
+        tried = best = min(limit, max(0.5, tried + 1, tried * 1.5))
+        node = 1
+        while node < len(trie.symbol):
+            level = trie.depth[node]
+            above, row, prices = rows[level - 1], rows[level], cost[trie.symbol[node]]
+            least, most = trie.shortest[node] - level, trie.longest[node] - level
+            row[0] = level
+            bound = level + max(0, least - size, size - most)
+            for j in range(1, size + 1):
+                row[j] = min(above[j - 1] + prices[j - 1], min(above[j], row[j - 1]) + 1)
+                bound = min(bound, row[j] + max(0, least - (size - j), size - j - most))
+            if bound > best:
+                node = trie.after[node]
+                continue
+            if least == 0 and row[size] <= best:
+                if row[size] < best:
+                    best = row[size]
+                    found.clear()
+                for entry in trie.entries[trie.first[node] : trie.first[node + 1]]:
+                    found.append(int(entry))  # noqa: PERF401
+            node += 1
+    return best, found

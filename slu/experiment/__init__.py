@@ -1,0 +1,1 @@
+"""Configuration, the table of systems, and what is current or stale."""

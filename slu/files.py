@@ -1,0 +1,75 @@
+"""Text files in and out. Everything is UTF-8, and nothing half written looks finished."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from slu.errors import InputError
+
+type PathLike = str | os.PathLike[str]
+
+
+def decode(data: bytes, where: PathLike) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{where}:{line}: this is not UTF-8 text. Convert the file, for example with iconv."
+        ) from None
+
+
+def read_text(path: PathLike) -> str:
+    """The text of a file, or of standard input for `-`, with Unix line ends."""
+    text = decode(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes(), path)
+    if "\0" in text:
+        raise InputError(f"{path}: this is not UTF-8 text (it holds NUL bytes). Convert the file.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, stripped, with its number."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if stripped := line.strip():
+            yield number, stripped
+
+
+def read_json(path: PathLike) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}:{error.lineno}: this is not JSON: {error.msg}.") from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """A temporary name that becomes `path` when the block ends well."""
+    target = Path(path).resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        yield temporary
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_lines(path: PathLike, lines: Iterable[str]) -> None:
+    """Write to a file, atomically, or to standard output for `-`."""
+    ended = (f"{line}\n" for line in lines)
+    if path == "-":
+        sys.stdout.writelines(ended)
+        return
+    if Path(path).is_char_device() or Path(path).is_fifo():
+        Path(path).write_text("".join(ended), encoding="utf-8")
+        return
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8") as stream:
+        stream.writelines(ended)
+
+
+def write_json(path: PathLike, value: object) -> None:
+    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=1)])

@@ -1,0 +1,1 @@
+"""The word graph, its formats, multiple alignment and voting."""

@@ -1,0 +1,1 @@
+"""Kaldi's tables, archives and job contract."""

@@ -1,0 +1,90 @@
+"""YAML files read into typed structures."""
+
+import re
+from collections.abc import Hashable, Iterator
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+import yaml
+
+from slu.errors import InputError, suggest
+from slu.files import PathLike, read_text, write_lines
+
+MAX_NESTING = 50
+
+Positive = Annotated[int, msgspec.Meta(ge=1)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Weight = Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A mapping that users write, in which an unknown key is an error."""
+
+
+class _TextLoader(yaml.CSafeLoader):
+    """Keeps `007`, `no` and `1.10` as written: the schema alone says what is a number."""
+
+    yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+        "": [("tag:yaml.org,2002:null", re.compile("^$"))]
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                problem = f"the key '{key.value}' is given twice"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: PathLike) -> dict[str, Any]:
+    """A YAML mapping whose scalars are all strings."""
+    text = read_text(path)
+    try:
+        depth = 0
+        for event in yaml.parse(text, _TextLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_NESTING:
+                raise InputError(f"{path}: nested deeper than the limit of {MAX_NESTING}.")
+        document = yaml.load(text, _TextLoader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(
+            f"{path}:{line}: this is not valid YAML: {error.problem}. Indent with spaces, "
+            "and put quotes around text that starts with [ or { or holds a colon."
+        ) from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: this is not valid YAML: {error}") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{path}: expected 'key: value' lines at the top level.")
+    return document
+
+
+def write_yaml(path: PathLike, value: object) -> None:
+    plain = msgspec.json.decode(msgspec.json.encode(value))
+    text = yaml.safe_dump(plain, allow_unicode=True, sort_keys=False, default_flow_style=None)
+    write_lines(path, [text.rstrip("\n")])
+
+
+def convert[T](value: object, kind: type[T], where: PathLike) -> T:
+    """`value` as a `kind`, or an error that names the key at fault."""
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        message = str(error).replace("`", "'").replace("$.", "")
+        if unknown := re.match(r"Object contains unknown field '(.*?)'(.*)", message):
+            known = _field_names(msgspec.inspect.type_info(kind))
+            message = f"unknown key '{unknown[1]}'{unknown[2]}. {suggest(unknown[1], known)}"
+        raise InputError(f"{where}: {message}") from None
+
+
+def _field_names(kind: msgspec.inspect.Type) -> Iterator[str]:
+    for field in getattr(kind, "fields", ()):
+        yield field.encode_name
+        yield from _field_names(field.type)
+    nested = [getattr(kind, name) for name in ("item_type", "value_type") if hasattr(kind, name)]
+    for inner in [*getattr(kind, "types", ()), *nested]:
+        yield from _field_names(inner)
