@@ -1,0 +1,1 @@
+"""Semantic decoding of word graphs with concept automata (Calvo 2013)."""

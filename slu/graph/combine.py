@@ -1,0 +1,132 @@
+"""One word graph from all that the recognisers said of an utterance (Calvo 2013, section 3)."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate, chain
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from slu.domain.pronunciation import Pronouncer
+from slu.domain.text import MAX_TOKENS, tokens
+from slu.errors import InputError
+from slu.graph.alignment import build_graph
+from slu.graph.arrays import Floats
+from slu.graph.settings import InputSettings
+from slu.graph.sources import Evidence
+from slu.graph.wordgraph import EPSILON, Sentence, WordGraph
+from slu.kaldi.nbest import MAX_HYPOTHESES, Hypothesis
+
+# How many of a lattice's sentences are aligned with other sources when the settings do not say.
+LATTICE_NBEST = 10
+# However bad its score, a hypothesis keeps this log share of the best one's vote.
+_LEAST_VOTE = -50.0
+_MAX_ALIGNED_TOKENS = 50_000
+
+
+@lru_cache(maxsize=1 << 16)
+def _tokens(text: str, language: str | None) -> Sentence:
+    found = tuple(tokens(text, language))
+    if len(found) > MAX_TOKENS:
+        raise InputError(
+            f"a hypothesis has {len(found)} tokens, and the limit is {MAX_TOKENS}. "
+            "Cut the recording into utterances."
+        )
+    return found
+
+
+def _shares(hypotheses: Sequence[Hypothesis], settings: InputSettings) -> list[float]:
+    """Each hypothesis's part of its source's vote: by score, or with no scores by rank."""
+    scores = [score for _, score in hypotheses if score is not None]
+    if settings.weighting == "counts" or not settings.score_scale:
+        votes = [1.0] * len(hypotheses)
+    elif len(scores) < len(hypotheses) or (best := max(scores)) == -math.inf:
+        votes = [1 / rank for rank in range(1, len(hypotheses) + 1)]
+    else:
+        scale = settings.score_scale
+        votes = [math.exp(max(_LEAST_VOTE, scale * (score - best))) for score in scores]
+    total = sum(votes)
+    return [vote / total for vote in votes]
+
+
+@lru_cache(maxsize=128)
+def _plain_costs(size: int) -> Floats:
+    return 1 - np.eye(size)
+
+
+def _costs(words: Sequence[str], sound: float, pronouncer: Pronouncer | None) -> Floats:
+    if not sound or not pronouncer:
+        return _plain_costs(len(words)) if len(words) < 128 else 1 - np.eye(len(words))
+    phones = [[phone[0] for phone in pronouncer.sound([word])] if word else [] for word in words]
+    alike = cdist(phones, phones, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
+    costs: Floats = 1 - sound * alike
+    np.fill_diagonal(costs, 0)
+    return costs
+
+
+def _aligned(
+    votes: Mapping[Sentence, float], settings: InputSettings, pronouncer: Pronouncer | None
+) -> WordGraph:
+    if len(votes) <= 1:
+        return WordGraph.from_tokens(next(iter(votes), ()))
+    said = list(chain.from_iterable(votes))
+    if len(votes) > MAX_HYPOTHESES or len(said) > _MAX_ALIGNED_TOKENS:
+        raise InputError(
+            f"{len(votes)} hypotheses with {len(said)} tokens are too many to align: the limits "
+            f"are {MAX_HYPOTHESES} and {_MAX_ALIGNED_TOKENS}. Set nbest."
+        )
+    words = (EPSILON, *dict.fromkeys(said))
+    label = dict(zip(words, range(len(words)), strict=True)).__getitem__
+    arcs, weights = build_graph(
+        np.fromiter(map(label, said), np.int32, len(said)),
+        np.fromiter(accumulate(map(len, votes), initial=0), np.int32, len(votes) + 1),
+        np.fromiter(votes.values(), np.float64, len(votes)),
+        _costs(words, settings.sound, pronouncer),
+        settings.gaps == "skip" and not settings.rover,
+        settings.rover,
+    )
+    return WordGraph(words, arcs, weights)
+
+
+def combine(
+    evidence: Mapping[str, Evidence], settings: InputSettings, pronouncer: Pronouncer | None
+) -> WordGraph:
+    """Align the sources' hypotheses. A source that heard nothing leaves the others to decide.
+
+    A lattice on its own stays as it is. Among other sources its best sentences are aligned, and
+    the whole of it lies beside the result with the probability that those leave over.
+    """
+    language = pronouncer.language if pronouncer else None
+    votes: dict[Sentence, float] = {}
+    lattices: list[tuple[WordGraph, float]] = []
+    for name, source in evidence.items():
+        weight = settings.weights.get(name, 1.0)
+        if isinstance(source, WordGraph):
+            graph = source.respelt(lambda word: _tokens(word, language))
+            if graph.arcs[2].any():
+                lattices.append((graph, weight))
+            continue
+        listed = source[: settings.nbest]
+        sentences = [_tokens(text, language) for text, _ in listed]
+        if any(sentences):
+            for sentence, share in zip(sentences, _shares(listed, settings), strict=True):
+                votes[sentence] = votes.get(sentence, 0.0) + weight * share
+    whole = not settings.nbest and not settings.rover
+    if whole and len(lattices) == 1 and not votes:
+        graph = lattices[0][0]
+    else:
+        beside = []
+        for lattice, weight in lattices:
+            best = lattice.nbest(settings.nbest or LATTICE_NBEST)
+            covered = sum(share for _, share in best)
+            for sentence, share in best:
+                vote = weight * share / (1 if whole else covered)
+                votes[sentence] = votes.get(sentence, 0.0) + vote
+            if whole and len(best) == LATTICE_NBEST:
+                beside.append((lattice, weight * max(1 - covered, math.exp(_LEAST_VOTE))))
+        graph = _aligned(votes, settings, pronouncer)
+        if beside:
+            graph = WordGraph.union([(graph, sum(votes.values())), *beside])
+    return graph if settings.beam is None else graph.pruned(settings.beam)

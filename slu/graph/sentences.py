@@ -1,0 +1,100 @@
+"""The most probable sentences of a word graph, each summed over its paths.
+
+An A* search over prefixes, which determinises only the part of the graph that it visits.
+"""
+
+import heapq
+
+import numpy as np
+from numba import njit
+
+from slu.graph.arrays import Floats, Ints
+from slu.graph.paths import offsets
+
+# The exact search is exponential at worst, so only this many prefixes of each length are extended
+# for each sentence that is asked for.
+PREFIXES = 50
+
+
+@njit(cache=True)
+def _word_arcs(
+    arcs: Ints, weights: Floats, first: Ints, mass: Floats, low: int, high: int
+) -> tuple[list[tuple[int, float]], float]:
+    """Follow epsilons from the log `mass` on the nodes `low` to `high`, and clear it.
+
+    Returns each arc with a word that comes next, with its mass, and the mass that ends.
+    """
+    found, ended, node = [(0, 0.0)][:0], -np.inf, low
+    while node <= high:
+        if mass[node] > -np.inf:
+            if node == len(mass) - 1:
+                ended = mass[node]
+            for arc in range(first[node], first[node + 1]):
+                target, through = arcs[1, arc], mass[node] + weights[arc]
+                if arcs[2, arc]:
+                    found.append((arc, through))
+                else:
+                    mass[target], high = np.logaddexp(mass[target], through), max(high, target)
+            mass[node] = -np.inf
+        node += 1
+    return found, ended
+
+
+@njit(cache=True)
+def most_probable(
+    arcs: Ints, weights: Floats, nodes: int, labels: int, count: int
+) -> list[tuple[list[int], float]]:
+    """Up to `count` label sequences with their log probabilities."""
+    first, mass = offsets(arcs[0], nodes), np.full(nodes, -np.inf)
+    # No sentence from a node on is more probable than its bound.
+    bound, by_label = np.zeros(nodes), np.full(labels, -np.inf)
+    for node in range(nodes - 2, -1, -1):
+        mass[node] = 0
+        following, bound[node] = _word_arcs(arcs, weights, first, mass, node, node)
+        for arc, through in following:
+            label = arcs[2, arc]
+            by_label[label] = np.logaddexp(by_label[label], through + bound[arcs[1, arc]])
+        for arc, _ in following:
+            bound[node], by_label[arcs[2, arc]] = max(bound[node], by_label[arcs[2, arc]]), -np.inf
+
+    # An extended prefix: its parent, last label, length, and the arcs that can follow it.
+    prefixes = [(0, 0, 0, [(0, 0.0)])][:0]
+    # The queue holds (cost, minus the parent, label): label 0 ends a sentence, and ties go deep.
+    queue, extended = [(0.0, 1, -1)], np.zeros(nodes + 1, np.int64)
+    found = [([0], 0.0)][:0]
+    while queue and len(found) < count:
+        cost, parent, last = heapq.heappop(queue)
+        parent = -parent
+        if last == 0:
+            sentence = [0][:0]
+            while parent > 0:
+                sentence.append(prefixes[parent][1])
+                parent = prefixes[parent][0]
+            found.append((sentence[::-1], -cost))
+            continue
+        length = prefixes[parent][2] + 1 if last > 0 else 0
+        extended[length] += 1
+        if extended[length] > PREFIXES * count:
+            continue
+        low, high = nodes, 0
+        if last < 0:
+            mass[0] = low = 0
+        else:
+            for arc, through in prefixes[parent][3]:
+                if arcs[2, arc] == last:
+                    target = arcs[1, arc]
+                    mass[target] = np.logaddexp(mass[target], through)
+                    low, high = min(low, target), max(high, target)
+        following, ended = _word_arcs(arcs, weights, first, mass, low, high)
+        if ended > -np.inf:
+            heapq.heappush(queue, (-ended, -len(prefixes), 0))
+        for arc, through in following:
+            label = arcs[2, arc]
+            by_label[label] = np.logaddexp(by_label[label], through + bound[arcs[1, arc]])
+        for arc, _ in following:
+            label = arcs[2, arc]
+            if by_label[label] > -np.inf:
+                heapq.heappush(queue, (-by_label[label], -len(prefixes), np.int64(label)))
+                by_label[label] = -np.inf
+        prefixes.append((parent, last, length, following))
+    return found

@@ -1,0 +1,112 @@
+"""A source: what one recogniser said of each utterance, in any of the formats that are read."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from slu.domain.text import join
+from slu.errors import InputError
+from slu.files import PathLike, decode
+from slu.graph.ctm import read_ctm
+from slu.graph.lattices import read_lattices
+from slu.graph.sausages import parse_sausages
+from slu.graph.settings import InputSettings
+from slu.graph.slf import is_slf, read_slf
+from slu.graph.streams import open_stream
+from slu.graph.symbols import Symbols
+from slu.graph.wordgraph import WordGraph
+from slu.kaldi.nbest import Hypothesis, read_nbest
+from slu.kaldi.tables import read_parsed, read_table
+
+type Evidence = Sequence[Hypothesis] | WordGraph
+type Source = dict[str, Evidence]
+
+
+def top_text(evidence: Evidence) -> str:
+    """The best hypothesis, as the recogniser wrote it."""
+    if isinstance(evidence, WordGraph):
+        return join(evidence.best())
+    return evidence[0].text if evidence else ""
+
+
+def read_text_source(path: PathLike) -> Source:
+    return {key: [Hypothesis(text)] for key, text in read_table(path).items()}
+
+
+def read_ctm_source(path: PathLike, segments: Path | None = None) -> Source:
+    with open_stream(path) as stream:
+        return {**read_ctm(decode(stream.read(), path), path, segments)}
+
+
+def read_sausage_source(path: PathLike, words: PathLike | None) -> Source:
+    symbols = Symbols(words)
+    return read_parsed(path, lambda line: parse_sausages(line, symbols))
+
+
+def _lattices(
+    path: PathLike, symbols: Symbols, settings: InputSettings
+) -> Iterator[tuple[str, WordGraph]]:
+    with open_stream(path) as stream:
+        if is_slf(stream.peek(1)):
+            name = re.sub(r"(\.(slf|lat|htk))?(\.gz)?$", "", Path(path).name)
+            yield from read_slf(decode(stream.read(), path), path, "_".join(name.split()), settings)
+        else:
+            yield from read_lattices(stream, path, symbols, settings)
+
+
+def _listed_lattices(scp: Path, settings: InputSettings) -> Iterator[tuple[str, WordGraph]]:
+    for key, name in read_table(scp).items():
+        # A path starts at the list, or as in Kaldi at the recipe that holds data/<set>/hyps/.
+        places = (folder / name for folder in scp.absolute().parents[:5])
+        path = next((place for place in places if place.is_file()), Path(name))
+        try:
+            graphs = [graph for _, graph in _lattices(path, Symbols(None), settings)]
+        except (InputError, OSError) as error:
+            raise InputError(f"{scp}: {key}: {error}") from None
+        if len(graphs) != 1:
+            raise InputError(f"{scp}: {key}: {path} holds {len(graphs)} lattices. Expected one.")
+        yield key, graphs[0]
+
+
+def read_lattice_source(
+    paths: Iterable[PathLike], words: PathLike | None, settings: InputSettings
+) -> Source:
+    """Kaldi archives, SLF files, or lists of SLF files whose names end in `.scp`."""
+    symbols = Symbols(words)
+    source: Source = {}
+    for path in paths:
+        listed = str(path).endswith(".scp")
+        graphs = (
+            _listed_lattices(Path(path), settings) if listed else _lattices(path, symbols, settings)
+        )
+        for key, graph in graphs:
+            if key in source:
+                raise InputError(f"{path}: the key '{key}' is there twice. Keep one lattice.")
+            source[key] = graph if settings.beam is None else graph.pruned(settings.beam)
+    return source
+
+
+def _existing(*paths: Path) -> Path | None:
+    return next((path for path in paths if path.is_file()), None)
+
+
+def read_source(path: Path, settings: InputSettings | None = None) -> Source:
+    """A table of 1-best text, or a `hyps/<source>` directory of any kind."""
+    if not path.is_dir():
+        return read_text_source(path)
+    words = _existing(path / "words.txt")
+    archives = sorted(path.glob("lat.*.gz")) or [
+        file for file in [_existing(path / "lat.txt", path / "lat.gz", path / "slf.scp")] if file
+    ]
+    if archives:
+        return read_lattice_source(archives, words, settings or InputSettings())
+    if (path / "sausages").is_file():
+        return read_sausage_source(path / "sausages", words)
+    if (path / "ctm").is_file():
+        return read_ctm_source(path / "ctm", _existing(path.absolute().parents[1] / "segments"))
+    if (path / "text").is_file() or any(path.glob("**/1best_recog")):
+        return {**read_nbest(path)}
+    raise InputError(
+        f"{path} holds no hypotheses. Expected text (an n-best list), lat.*.gz or lat.txt with "
+        "words.txt, slf.scp, sausages or ctm."
+    )
