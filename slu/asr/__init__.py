@@ -1,0 +1,1 @@
+"""From audio to hypotheses: features, recognisers, language models and synthesis."""

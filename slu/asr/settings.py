@@ -1,0 +1,122 @@
+"""The `asr` section of a run's configuration. By default no audio stage applies."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from slu.errors import InputError, suggest
+from slu.schema import Count, Positive, Settings, Share, Weight
+
+RESCORED = "rescored"
+
+Name = Annotated[str, msgspec.Meta(pattern=r"^[\w-]+$")]
+Speed = Annotated[float, msgspec.Meta(ge=0.5, le=2)]
+Beam = Annotated[int, msgspec.Meta(ge=1, le=200)]
+
+
+class FeatureSettings(Settings, frozen=True):
+    """Kaldi's `compute-fbank-feats`. `speeds` perturb the sets that recognisers train on."""
+
+    bins: Annotated[int, msgspec.Meta(ge=8, le=128)] = 40
+    rate: Annotated[int, msgspec.Meta(ge=8000, le=48000)] = 16000
+    subtract_mean: bool = True
+    speeds: list[Speed] = []
+
+
+class VoiceSettings(Settings, frozen=True):
+    """How a set is synthesised. Each pair is a range, drawn from for each utterance."""
+
+    voices: Literal["train", "valid", "test"] = "train"
+    words_a_minute: tuple[Positive, Positive] = (140, 210)
+    pitch: tuple[Count, Count] = (30, 70)
+    snr: tuple[float, float] = (10, 40)
+    seed: Count = 0
+
+
+class TrainingSettings(Settings, frozen=True):
+    """An ESPnet training. With `start` (a training's name or a model's folder) it fine-tunes."""
+
+    data: tuple[str, ...] = ("train",)
+    valid: str = "valid"
+    start: str | None = None
+    config: str = "conf/asr_small.yaml"
+    units: Literal["char", "bpe", "start"] = "char"
+    pieces: Positive = 300
+    epochs: Positive = 20
+    seed: Count = 0
+
+
+class LmSettings(Settings, frozen=True):
+    """The LSTM language model. `units` names a training whose units it shares."""
+
+    units: str | None = None
+    config: str = "conf/asr_lm.yaml"
+    epochs: Positive = 10
+    seed: Count = 0
+
+
+class SourceSettings(Settings, frozen=True):
+    """A recogniser and its search. Of several values for a weight, `valid` picks one."""
+
+    model: str
+    beam: Beam = 10
+    nbest: Beam = 10
+    ctc_weight: list[Share] | Share = 0.5
+    lm_weight: list[Weight] | Weight = 0.0
+    bias_weight: list[Weight] | Weight = 0.0
+    length_bonus: list[float] | float = 0.0
+    tuning_utterances: Positive = 200
+
+    def choices(self) -> dict[str, list[float]]:
+        weights = {
+            "ctc": self.ctc_weight,
+            "lm": self.lm_weight,
+            "bias": self.bias_weight,
+            "length": self.length_bonus,
+        }
+        return {
+            name: (each or [0.0]) if isinstance(each, list) else [each]
+            for name, each in weights.items()
+        }
+
+    def uses(self, scorer: str) -> bool:
+        return any(self.choices()[scorer])
+
+
+class RescoreSettings(Settings, frozen=True):
+    """`given` names hypotheses of the corpus whose 1-best joins the list: Li's 10+1."""
+
+    source: str
+    given: str | None = None
+    arpa: str | None = None
+
+
+class AsrSettings(Settings, frozen=True):
+    features: FeatureSettings = FeatureSettings()
+    trainings: dict[Name, TrainingSettings] = {}
+    lm_data: tuple[str, ...] = ("train",)
+    lm: LmSettings | None = None
+    sources: dict[Name, SourceSettings] = {}
+    sets: tuple[str, ...] = ("train", "valid", "dev", "test")
+    folds: Annotated[int, msgspec.Meta(ge=2, le=20)] = 2
+    rescore: RescoreSettings | None = None
+    encoder: str | None = None
+
+    def __post_init__(self) -> None:
+        for key, name, known in (
+            ("rescore.source", self.rescore and self.rescore.source, self.sources),
+            ("encoder", self.encoder, self.sources),
+            ("lm.units", self.lm and self.lm.units, self.trainings),
+        ):
+            if name and name not in known:
+                raise InputError(f"{key}: there is no '{name}'. {suggest(str(name), known)}")
+        if RESCORED in self.sources:
+            raise InputError(f"the source '{RESCORED}' is stage 7's. Choose another name.")
+        for name, source in self.sources.items():
+            if source.uses("lm") and not self.lm:
+                raise InputError(f"the source '{name}' has an lm_weight. Add an 'lm' section.")
+        for name, training in self.trainings.items():
+            if training.units == "start" and not training.start:
+                raise InputError(f"the training '{name}' has 'units: start' and no 'start'.")
+            if training.start in self.trainings and self.trainings[training.start].start:
+                raise InputError(f"the training '{name}' must start from one that has no 'start'.")
