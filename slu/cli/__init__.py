@@ -18,6 +18,10 @@ COMMANDS = {
     "score": "F1, accuracy and frame-slot error rate of a semantic table",
     "wer": "word or character error rate of a text table",
     "recover": "error elimination on a semantic table",
+    "graph": "build or import word graphs",
+    "best-path": "the most probable sentence of each word graph",
+    "rover": "combine hypotheses by voting",
+    "draw": "one utterance's word and concept graphs, as SVG",
     "job": "run jobs with Kaldi's contract",
 }
 STEPS = {
@@ -25,6 +29,7 @@ STEPS = {
     "configure": "check and record a run's configuration",
     "plan": "list the tasks of a step that are missing or stale",
     "task": "run one job's share of a plan",
+    "make-graphs": "build the word graphs of one input and set",
     "train-embeddings": "train a bidirectional language model for its embeddings",
     "train-tagger": "train a tagger's network",
     "train-system": "build a system, and tune it on the validation set",

@@ -7,6 +7,7 @@ from slu.domain.index import ValueIndex
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
+from slu.domain.reading import Finding
 
 DEFAULT_THRESHOLD = 0.4
 
@@ -33,6 +34,11 @@ class Domain:
         """The item in the ontology's spelling, if the ontology has its value."""
         value = item.value and self.lookup(item.slot, item.value)
         return item.with_value(value) if value else item
+
+    def frame(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Findings in the ontology's order, less those of ignored acts."""
+        by_item = {f.item: f for f in findings if f.item.act not in self.ontology.ignore}
+        return [by_item[item] for item in self.ontology.order(by_item)]
 
     def _recover(self, item: Item, threshold: float) -> tuple[Item, float] | None:
         """The repaired item with its relative phone distance, or None if it is rejected."""

@@ -1,0 +1,17 @@
+# The systems that a recipe can name. An entry has a kind, or a base entry that it changes.
+catalogue:
+  rule: {kind: rule}
+
+  # Li 2019, Table 3. EE is error elimination, and LF is lexicon features.
+  blstm: {kind: tagger, decoder: softmax}
+  blstm_ee: {base: blstm, error_elimination: true}
+  blstm_lf_ee: {base: blstm_ee, lexicon_features: true}
+  crf: {kind: tagger, decoder: crf}
+  crf_ee: {base: crf, error_elimination: true}
+  crf_lf_ee: {base: crf_ee, lexicon_features: true}
+  focus: {kind: tagger, decoder: focus}
+  focus_ee: {base: focus, error_elimination: true}
+  focus_lf_ee: {base: focus_ee, lexicon_features: true}
+
+  # Calvo 2013.
+  concepts: {kind: concepts}

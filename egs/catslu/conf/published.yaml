@@ -1,0 +1,40 @@
+# Li 2019, Table 3, and the challenge's baseline.
+published:
+  - {system: rule, input: given, set: dev, options: {domain: map}, figures: {f1: 40.8, accuracy: 42.8}, source: CATSLU handbook}
+  - {system: blstm, input: given, set: dev, options: {domain: map}, figures: {f1: 78.8, accuracy: 75.1}, source: Li 2019}
+  - {system: blstm_ee, input: given, set: dev, options: {domain: map}, figures: {f1: 88.0, accuracy: 83.5}, source: Li 2019}
+  - {system: blstm_lf_ee, input: given, set: dev, options: {domain: map}, figures: {f1: 88.0, accuracy: 83.5}, source: Li 2019}
+  - {system: crf, input: given, set: dev, options: {domain: map}, figures: {f1: 81.1, accuracy: 76.8}, source: Li 2019}
+  - {system: crf_ee, input: given, set: dev, options: {domain: map}, figures: {f1: 88.5, accuracy: 84.0}, source: Li 2019}
+  - {system: crf_lf_ee, input: given, set: dev, options: {domain: map}, figures: {f1: 88.7, accuracy: 83.8}, source: Li 2019}
+  - {system: focus, input: given, set: dev, options: {domain: map}, figures: {f1: 80.9, accuracy: 76.1}, source: Li 2019}
+  - {system: focus_ee, input: given, set: dev, options: {domain: map}, figures: {f1: 88.8, accuracy: 84.4}, source: Li 2019}
+  - {system: focus_lf_ee, input: given, set: dev, options: {domain: map}, figures: {f1: 87.7, accuracy: 83.1}, source: Li 2019}
+  - {system: focus_lf_af_ee, input: given, set: dev, options: {domain: map}, figures: {f1: 89.1, accuracy: 84.8}, source: "Li 2019, with audio"}
+  - {system: blstm, input: given, set: dev, options: {domain: music}, figures: {f1: 82.8, accuracy: 71.9}, source: Li 2019}
+  - {system: blstm_ee, input: given, set: dev, options: {domain: music}, figures: {f1: 89.7, accuracy: 79.8}, source: Li 2019}
+  - {system: blstm_lf_ee, input: given, set: dev, options: {domain: music}, figures: {f1: 92.0, accuracy: 85.3}, source: Li 2019}
+  - {system: crf, input: given, set: dev, options: {domain: music}, figures: {f1: 84.2, accuracy: 75.1}, source: Li 2019}
+  - {system: crf_ee, input: given, set: dev, options: {domain: music}, figures: {f1: 89.8, accuracy: 79.8}, source: Li 2019}
+  - {system: crf_lf_ee, input: given, set: dev, options: {domain: music}, figures: {f1: 92.3, accuracy: 85.3}, source: Li 2019}
+  - {system: focus, input: given, set: dev, options: {domain: music}, figures: {f1: 85.6, accuracy: 76.1}, source: Li 2019}
+  - {system: focus_ee, input: given, set: dev, options: {domain: music}, figures: {f1: 90.6, accuracy: 81.6}, source: Li 2019}
+  - {system: focus_lf_ee, input: given, set: dev, options: {domain: music}, figures: {f1: 92.6, accuracy: 85.0}, source: Li 2019}
+  - {system: blstm, input: given, set: dev, options: {domain: weather}, figures: {f1: 87.9, accuracy: 83.3}, source: Li 2019}
+  - {system: blstm_ee, input: given, set: dev, options: {domain: weather}, figures: {f1: 91.4, accuracy: 85.5}, source: Li 2019}
+  - {system: blstm_lf_ee, input: given, set: dev, options: {domain: weather}, figures: {f1: 91.9, accuracy: 87.8}, source: Li 2019}
+  - {system: crf, input: given, set: dev, options: {domain: weather}, figures: {f1: 89.3, accuracy: 85.2}, source: Li 2019}
+  - {system: crf_ee, input: given, set: dev, options: {domain: weather}, figures: {f1: 91.9, accuracy: 86.8}, source: Li 2019}
+  - {system: crf_lf_ee, input: given, set: dev, options: {domain: weather}, figures: {f1: 92.7, accuracy: 88.6}, source: Li 2019}
+  - {system: focus, input: given, set: dev, options: {domain: weather}, figures: {f1: 87.6, accuracy: 82.3}, source: Li 2019}
+  - {system: focus_ee, input: given, set: dev, options: {domain: weather}, figures: {f1: 89.2, accuracy: 83.1}, source: Li 2019}
+  - {system: focus_lf_ee, input: given, set: dev, options: {domain: weather}, figures: {f1: 91.9, accuracy: 87.6}, source: Li 2019}
+  - {system: blstm, input: given, set: dev, options: {domain: video}, figures: {f1: 80.5, accuracy: 66.7}, source: Li 2019}
+  - {system: blstm_ee, input: given, set: dev, options: {domain: video}, figures: {f1: 87.0, accuracy: 72.3}, source: Li 2019}
+  - {system: blstm_lf_ee, input: given, set: dev, options: {domain: video}, figures: {f1: 90.8, accuracy: 80.5}, source: Li 2019}
+  - {system: crf, input: given, set: dev, options: {domain: video}, figures: {f1: 81.2, accuracy: 67.7}, source: Li 2019}
+  - {system: crf_ee, input: given, set: dev, options: {domain: video}, figures: {f1: 87.9, accuracy: 73.3}, source: Li 2019}
+  - {system: crf_lf_ee, input: given, set: dev, options: {domain: video}, figures: {f1: 91.3, accuracy: 81.0}, source: Li 2019}
+  - {system: focus, input: given, set: dev, options: {domain: video}, figures: {f1: 81.6, accuracy: 69.2}, source: Li 2019}
+  - {system: focus_ee, input: given, set: dev, options: {domain: video}, figures: {f1: 87.8, accuracy: 73.3}, source: Li 2019}
+  - {system: focus_lf_ee, input: given, set: dev, options: {domain: video}, figures: {f1: 91.3, accuracy: 81.0}, source: Li 2019}

@@ -1,0 +1,11 @@
+include: [published.yaml]
+
+corpus:
+  options: {domain: map}
+
+inputs:
+  given: {sources: [given]}
+
+systems: [rule, crf, crf_ee, crf_lf_ee]
+all_systems:
+  [rule, blstm, blstm_ee, blstm_lf_ee, crf, crf_ee, crf_lf_ee, focus, focus_ee, focus_lf_ee]

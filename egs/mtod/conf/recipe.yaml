@@ -1,0 +1,20 @@
+corpus:
+  options: {language: es}
+
+# Every slot is open, so there is nothing for lexicon features or error elimination to use.
+systems: [crf]
+all_systems: [blstm, crf, focus]
+
+published:
+  - system: blstm
+    input: transcript
+    set: test
+    options: {language: es}
+    figures: {span_f1: 86.1, intent_accuracy: 97.6}
+    source: Zhu's slot tagger
+  - system: BERT
+    input: transcript
+    set: test
+    options: {language: es}
+    figures: {span_f1: 89.3, intent_accuracy: 98.9}
+    source: Zhu's slot tagger

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Usage: run_steps.sh WORK_DIR STEP...
+#
+# Runs what is missing or stale of each step, as jobs on the step's queue from cmd.sh.
+set -euo pipefail
+
+work=$1
+shift
+
+while (($#)); do
+  plan=$(slu plan "$work" "$@")
+  [[ $plan ]] || break
+  read -r step queue jobs at_once gpus <<< "$plan"
+
+  if [[ $queue == here ]]; then
+    for ((job = 1; job <= jobs; job++)); do
+      slu task "$work" "$step" "$job"
+    done
+  else
+    options=(--max-jobs-run "$at_once")
+    ((gpus == 0)) || options+=(--gpu "$gpus")
+    ${!queue} "${options[@]}" JOB=1:"$jobs" "$work/exp/log/$step.JOB.log" \
+      slu task "$work" "$step" JOB
+  fi
+
+  while [[ $1 != "$step" ]]; do shift; done
+  shift
+done

@@ -1,0 +1,30 @@
+"""Error elimination (Li 2019, Algorithm 1): repair each item from the ontology, or drop it."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
+from slu.domain.items import read_semantic, write_semantic
+from slu.domain.ontology import Ontology
+from slu.errors import InputError
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("lang", metavar="LANG_DIR", type=Path, help="holds ontology.yaml")
+    parser.add_argument("input", metavar="IN")
+    parser.add_argument("output", metavar="OUT")
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        default=DEFAULT_THRESHOLD,
+        help="the most phone edits allowed for each phone heard (default: %(default)s)",
+    )
+
+
+def run(args: Namespace) -> None:
+    if not 0 <= args.threshold <= 10:
+        raise InputError("--threshold is a share of the phones heard, such as 0.4.")
+    domain = Domain(Ontology.load(args.lang))
+    table = read_semantic(args.input)
+    repaired = {key: domain.eliminate_errors(items, args.threshold) for key, items in table.items()}
+    write_semantic(args.output, repaired)

@@ -1,0 +1,24 @@
+"""Score a `semantic` table against its reference, in percent."""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from slu.domain.items import read_semantic
+from slu.scoring.semantic import count, count_missing, scores, total
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("reference", metavar="REF")
+    parser.add_argument("hypothesis", metavar="HYP", help="missing utterances count as empty")
+    parser.add_argument("--json", action="store_true")
+
+
+def run(args: Namespace) -> None:
+    reference, hypothesis = read_semantic(args.reference), read_semantic(args.hypothesis)
+    missing = count_missing(reference, hypothesis)
+    found = scores(total(count(items, hypothesis.get(key, ())) for key, items in reference.items()))
+    if args.json:
+        print(json.dumps({**found, "utterances": len(reference), "missing": missing}))
+        return
+    print("  ".join(f"{name} {value:.2f}" for name, value in found.items()))
+    print(f"{len(reference)} utterances, {missing} missing from the hypotheses")

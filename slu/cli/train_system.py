@@ -1,0 +1,34 @@
+"""Build a system, and tune it for each input on the validation set."""
+
+import logging
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from slu.cli import arguments
+from slu.experiment.description import Description
+from slu.experiment.systems import KINDS
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("description", metavar="DESCRIPTION_JSON", help="as in model.json")
+    parser.add_argument("output", metavar="OUT_DIR", type=Path)
+    parser.add_argument("--part", type=Path, action="append", default=[], help="a trained network")
+    arguments.add_workspace(parser)
+
+
+def run(args: Namespace) -> None:
+    description = arguments.settings(args.description, Description)
+    settings, kind = description.typed_settings(), KINDS[description.kind].load()
+    training = arguments.training(args, description.seed)
+    training.parts = args.part
+    training.domain.ontology.save(args.output / "lang")
+    kind.train(settings, training, args.output)
+    system = kind(settings, training.domain, args.output, args.device)
+    references = training.data("valid").semantic
+    for name, tuned in description.inputs.items():
+        utterances = [each for each in training.utterances(name, "valid") if each.fits()]
+        tuned.parameters = system.tune(utterances, [references[each.key] for each in utterances])
+        log.info("%s: %s", name, tuned.parameters)
+    description.write(args.output)

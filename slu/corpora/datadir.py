@@ -1,0 +1,130 @@
+"""The data directory: Kaldi's tables, with `semantic`, `context`, `tags` and `hyps/`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from slu.domain.items import Item, format_items, read_semantic
+from slu.domain.ontology import Ontology
+from slu.domain.tags import Span, in_characters, tagged_units, to_spans
+from slu.errors import InputError
+from slu.kaldi.nbest import Hypothesis, write_nbest
+from slu.kaldi.tables import read_table, write_table
+
+SETS = ("train", "valid", "dev", "test")
+
+
+@dataclass
+class Turn:
+    """One utterance, as a corpus reader gives it. Sets are split by `speaker`."""
+
+    key: str
+    speaker: str
+    text: str | None = None
+    items: list[Item] | None = None
+    context: list[Item] | None = None
+    tags: list[str] | None = None
+    wav: str | None = None
+    hyps: dict[str, list[Hypothesis]] = field(default_factory=dict)
+    # Its line in any further tables, by their names.
+    tables: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Corpus:
+    """What a reader returns. With no ontology, one is drafted from the training labels."""
+
+    language: str
+    sets: dict[str, list[Turn]]
+    ontology: Ontology | None = None
+
+
+def write_speakers(directory: Path, speakers: Mapping[str, str]) -> None:
+    write_table(directory / "utt2spk", speakers)
+    write_table(directory / "spk2utt", invert(speakers))
+
+
+def invert(speakers: Mapping[str, str]) -> dict[str, str]:
+    spoken = defaultdict(list)
+    for key in sorted(speakers):
+        spoken[speakers[key]].append(key)
+    return {speaker: " ".join(keys) for speaker, keys in spoken.items()}
+
+
+def write_turns(directory: Path, turns: Iterable[Turn]) -> None:
+    """Write each table that some turn has an entry for."""
+    by_key: dict[str, Turn] = {}
+    for turn in turns:
+        if by_key.setdefault(turn.key, turn) is not turn:
+            raise InputError(
+                f"two utterances of the {directory.name} set have the id '{turn.key}'."
+            )
+    tables: dict[str, dict[str, str]] = defaultdict(dict)
+    sources: dict[str, dict[str, list[Hypothesis]]] = defaultdict(dict)
+    for key, turn in by_key.items():
+        row = {
+            "text": turn.text,
+            "semantic": None if turn.items is None else format_items(turn.items),
+            "context": None if turn.context is None else format_items(turn.context),
+            "tags": None if turn.tags is None else " ".join(turn.tags),
+            "wav.scp": turn.wav,
+        }
+        for name, value in (row | turn.tables).items():
+            if value is not None:
+                tables[name][key] = value
+        for source, hypotheses in turn.hyps.items():
+            sources[source][key] = hypotheses
+    write_speakers(directory, {key: turn.speaker for key, turn in by_key.items()})
+    for name, table in tables.items():
+        write_table(directory / name, table)
+    for source, lists in sources.items():
+        write_nbest(directory / "hyps" / source, lists)
+
+
+class DataDir:
+    """A set's tables, each read when first used. A table that the set lacks is empty."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_dir():
+            raise InputError(f"there is no data directory {path}.")
+        self.path = path
+
+    def table(self, name: str) -> dict[str, str]:
+        return read_table(self.path / name) if (self.path / name).exists() else {}
+
+    def _items(self, name: str) -> dict[str, list[Item]]:
+        return read_semantic(self.path / name) if (self.path / name).exists() else {}
+
+    @cached_property
+    def speakers(self) -> dict[str, str]:
+        return read_table(self.path / "utt2spk")
+
+    @cached_property
+    def text(self) -> dict[str, str]:
+        return self.table("text")
+
+    @cached_property
+    def semantic(self) -> dict[str, list[Item]]:
+        return self._items("semantic")
+
+    @cached_property
+    def context(self) -> dict[str, list[Item]]:
+        return self._items("context")
+
+    @cached_property
+    def spans(self) -> dict[str, list[Span]]:
+        """The `tags` table, as spans over the characters of `text`."""
+        found = {}
+        for key, line in self.table("tags").items():
+            try:
+                found[key] = read_spans(self.text.get(key, ""), line)
+            except InputError as error:
+                raise InputError(f"{self.path / 'tags'}: {key}: {error}") from None
+        return found
+
+
+def read_spans(text: str, tags: str) -> list[Span]:
+    each = tags.split()
+    return in_characters(to_spans(each), tagged_units(text, len(each)))

@@ -1,0 +1,36 @@
+"""The keys of `domain.yaml`: an ontology, and sentences to generate a corpus from."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from slu.domain.items import DEFAULT_ACT
+from slu.domain.ontology import OntologyFile
+from slu.schema import Settings
+
+Size = Annotated[int, Meta(ge=0, le=999_999)]
+
+
+class Sentence(Settings, frozen=True):
+    """`act` goes to the slots written without one. `items` are meant by the sentence as a whole."""
+
+    text: str
+    act: str = DEFAULT_ACT
+    items: str = ""
+    weight: Annotated[float, Meta(gt=0, le=1e6)] = 1.0
+
+
+class Generation(Settings, frozen=True):
+    train: Annotated[int, Meta(ge=3, le=999_999)] = 2000
+    valid: Size = 300
+    dev: Size = 300
+    test: Size = 300
+    held_out: Annotated[float, Meta(ge=0, le=0.5)] = 0.15
+    speakers: Annotated[int, Meta(ge=1, le=999)] = 16
+    seed: int = 1
+
+
+class DomainFile(OntologyFile, frozen=True):
+    sentences: list[Sentence | str] = []
+    phrases: dict[str, list[str] | str] = {}
+    generate: Generation = Generation()

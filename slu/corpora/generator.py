@@ -1,0 +1,150 @@
+"""A corpus generated from `domain.yaml`, with templates and values held out of training."""
+
+import random
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from slu.corpora.datadir import SETS, Corpus, Turn
+from slu.corpora.domainfile import DomainFile, Sentence
+from slu.corpora.templates import Choice, Parser, Part, Value, labels
+from slu.domain.items import Item, parse_items
+from slu.domain.ontology import Ontology
+from slu.domain.tags import Span, in_units, tagged_units, to_tags
+from slu.domain.text import join, match_key, tokenize
+from slu.errors import InputError, suggest
+from slu.schema import convert, read_yaml
+
+# A short list, such as sizes or yes and no, is all wanted in training.
+_FEWEST_TO_HOLD_OUT = 20
+
+
+class Template(NamedTuple):
+    body: Choice
+    items: list[Item]
+    weight: float
+
+    @property
+    def meanings(self) -> set[Item]:
+        return labels([self.body]) | set(self.items)
+
+
+def _pools[T](kept: list[T], held: list[T]) -> dict[str, tuple[list[T], list[T]]]:
+    """For each set, what training has and what only that set has. `valid` shares none with `test`."""
+    own = {"train": [], "valid": held[1::2], "dev": held[::2], "test": held[::2]}
+    return {name: (kept, own[name]) for name in SETS}
+
+
+class Generator:
+    def __init__(self, path: Path) -> None:
+        self.written = written = convert(read_yaml(path), DomainFile, path)
+        self.ontology = Ontology.resolve(written, path)
+        self.random = random.Random(written.generate.seed)
+        self.path = path
+        self.meant = {
+            name: {
+                match_key(form, written.language): value
+                for form, value in reversed(slot.forms().items())
+            }
+            for name, slot in self.ontology.slots.items()
+        }
+        self.templates = self._hold_out_templates([self._template(s) for s in written.sentences])
+        self.values = {}
+        for forms, names in self.ontology.lexicons():
+            self.values |= dict.fromkeys(names, self._hold_out_values(forms))
+
+    def _template(self, sentence: Sentence | str) -> Template:
+        sentence = Sentence(sentence) if isinstance(sentence, str) else sentence
+        try:
+            parser = Parser(self.ontology, self.written.phrases, sentence.act)
+            items = parse_items(sentence.items)
+            for item in items:
+                parser.check(item)
+            return Template(parser.parse(sentence.text), items, sentence.weight)
+        except InputError as error:
+            raise InputError(f"{self.path}: in '{sentence.text[:80]}': {error}") from None
+
+    def _hold_out_templates(
+        self, templates: list[Template]
+    ) -> dict[str, tuple[list[Template], list[Template]]]:
+        """Hold out only templates whose every label stays in at least two others."""
+        if not templates:
+            raise InputError(f"{self.path}: there are no sentences to generate from.")
+        uses = Counter(label for template in templates for label in template.meanings)
+        kept, held = [], list[Template]()
+        for template in self.random.sample(templates, len(templates)):
+            room = len(held) + 1 <= self.written.generate.held_out * len(templates)
+            if room and template.meanings and all(uses[label] > 2 for label in template.meanings):
+                uses.subtract(template.meanings)
+                held.append(template)
+            else:
+                kept.append(template)
+        return _pools(kept, held)
+
+    def _hold_out_values(self, forms: dict[str, str]) -> dict[str, tuple[list[str], list[str]]]:
+        values = list(dict.fromkeys(forms.values()))
+        share = self.written.generate.held_out * (len(values) >= _FEWEST_TO_HOLD_OUT)
+        held = self.random.sample(values, int(share * len(values)))
+        unseen = set(held)
+        return _pools([form for form, value in forms.items() if value not in unseen], held)
+
+    def _expand(self, part: Part, set_name: str) -> list[tuple[str, Item | None]]:
+        """Pieces of text, each with its item if it has one."""
+        if isinstance(part, str):
+            return [(part, None)]
+        if isinstance(part, Value):
+            kept, own = self.values[part.label.slot or ""][set_name]
+            said = self.random.choice(own if own and self.random.random() < 0.5 else kept)
+            return [(said, self._item(part.label, said))]
+        option = self.random.choice(part.options)
+        pieces = [piece for inner in option for piece in self._expand(inner, set_name)]
+        text = "".join(text for text, _ in pieces)
+        if part.label is None or not text.strip():
+            return pieces
+        return [(text, self._item(part.label, " ".join(text.split())))]
+
+    def _item(self, label: Item, said: str) -> Item:
+        """A label on a slot that takes values means the words under it, unless it asks for the slot."""
+        slot = self.ontology.slots.get(label.slot or "")
+        if not slot or label.value or label.act == "request" or (slot.closed and not slot.values):
+            return label
+        known = self.meant[label.slot or ""]
+        value = (
+            said if said in slot.synonyms else known.get(match_key(said, self.ontology.language))
+        )
+        if value and value != said and said in slot.values:
+            value = said
+        if value is None and slot.closed:
+            raise InputError(
+                f"{self.path}: '{said}' is not a value of {label.slot}. "
+                f"{suggest(said, slot.values[:50])} Or write [{said}]({label.slot}=value)."
+            )
+        return label.with_value(value or said)
+
+    def turn(self, set_name: str, number: int) -> Turn:
+        templates = [template for pool in self.templates[set_name] for template in pool]
+        template = self.random.choices(templates, [each.weight for each in templates])[0]
+        text, spans, items = "", [], list(template.items)
+        for piece, item in self._expand(template.body, set_name):
+            if item:
+                spans.append(Span(len(text), len(text) + len(piece), item.label))
+                items += [item] if item.act not in self.ontology.ignore else []
+            text += piece
+        units = tokenize(text)
+        tidy = join(text.split())
+        tags = to_tags(in_units(spans, units), len(units))
+        if tagged_units(tidy, len(units)) != tokenize(tidy):
+            # As many words as tokens: the tags will be read against the words.
+            words = tagged_units(text, len(text.split()))
+            tidy, tags = " ".join(text.split()), to_tags(in_units(spans, words), len(words))
+        speaker = f"{set_name}{number % self.written.generate.speakers + 1:03}"
+        return Turn(f"{speaker}_{number:06}", speaker, tidy, items, tags=tags)
+
+
+def read(path: Path) -> Corpus:
+    generator = Generator(path / "domain.yaml" if path.is_dir() else path)
+    sizes = {name: getattr(generator.written.generate, name) for name in SETS}
+    sets = {
+        name: [generator.turn(name, n) for n in range(size)] for name, size in sizes.items() if size
+    }
+    return Corpus(generator.ontology.language, sets, generator.ontology)

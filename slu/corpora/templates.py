@@ -1,0 +1,145 @@
+"""The sentence templates of `domain.yaml`. docs/new-domain.md gives the syntax."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from slu.domain.items import Item, parse_item
+from slu.domain.ontology import Ontology
+from slu.errors import InputError, suggest
+
+MAX_DEPTH = 20
+MAX_PARTS = 1000
+
+_TEXT = re.compile(r"(?:[^\[\]{}<|\\]|\\.)+")
+_LABEL = re.compile(r'\(((?:"(?:[^"\\]|\\.)*"|[^()"]|\((?:"(?:[^"\\]|\\.)*"|[^()"])*\))*+)\)')
+_REFERENCE = re.compile(r"\{([^{}]*)\}|<([^<>]*)>")
+
+
+class Value(NamedTuple):
+    """`{slot}`: any of the slot's values."""
+
+    label: Item
+
+
+class Choice(NamedTuple):
+    """`[a | b]`, with the label that follows it. `size` and `depth` bound an expansion."""
+
+    options: list[list["Part"]]
+    label: Item | None
+    size: int
+    depth: int
+
+
+type Part = str | Value | Choice
+
+
+def labels(parts: list[Part]) -> set[Item]:
+    """Every label that an expansion can have."""
+    found: set[Item] = set()
+    seen: set[int] = set()
+    stack = list(parts)
+    while stack:
+        part = stack.pop()
+        if isinstance(part, str) or id(part) in seen:
+            continue
+        seen.add(id(part))
+        found.update([part.label] if part.label else [])
+        if isinstance(part, Choice):
+            stack += (inner for option in part.options for inner in option)
+    return found
+
+
+def _choice(options: list[list[Part]], label: Item | None) -> Choice:
+    nested = [[part for part in option if isinstance(part, Choice)] for option in options]
+    size = max(len(o) + sum(part.size for part in n) for o, n in zip(options, nested, strict=True))
+    depth = 1 + max((part.depth for parts in nested for part in parts), default=0)
+    if size > MAX_PARTS or depth > MAX_DEPTH:
+        raise InputError(f"it expands past the limit of {MAX_PARTS} parts or {MAX_DEPTH} levels.")
+    if label and any(labels(option) for option in options):
+        raise InputError(f"the part labelled {label} holds another label. Labels cannot nest.")
+    return Choice(options, label, size, depth)
+
+
+class Parser:
+    def __init__(
+        self, ontology: Ontology, phrases: Mapping[str, list[str] | str], act: str
+    ) -> None:
+        """`act` is the act of slots that are written without one."""
+        self.ontology, self.phrases, self.act = ontology, phrases, act
+        self._parsed: dict[str, Choice] = {}
+        self._open: list[str] = []
+
+    def parse(self, text: str) -> Choice:
+        stack: list[list[list[Part]]] = [[[]]]
+        for token in self._scan(text):
+            if token == ("[",):
+                stack.append([[]])
+            elif token == ("|",):
+                stack[-1].append([])
+            elif isinstance(token, str | Value | Choice):
+                stack[-1][-1].append(token)
+            elif len(stack) == 1:
+                raise InputError(r"a ] closes nothing. Write \] for the character.")
+            else:
+                closed = _choice(stack.pop(), self.label(token[1]) if len(token) > 1 else None)
+                stack[-1][-1].append(closed)
+        if len(stack) > 1:
+            raise InputError(r"a [ is never closed. Write \[ for the character.")
+        return _choice(stack[0], None)
+
+    def _scan(self, text: str) -> Iterator[Part | tuple[str, ...]]:
+        position = 0
+        while position < len(text):
+            if match := _TEXT.match(text, position):
+                yield re.sub(r"\\(.)", r"\1", match[0])
+            elif match := _REFERENCE.match(text, position):
+                yield self._phrase(match[2].strip()) if match[1] is None else self._value(match[1])
+            elif text[position] == "]" and (match := _LABEL.match(text, position + 1)):
+                yield ("]", match[1])
+            elif text[position] in "[|]":
+                yield (text[position],)
+            else:
+                mark = text[position]
+                raise InputError(rf"the {mark} has no partner. Write \{mark} for the character.")
+            position = match.end() if match else position + 1
+
+    def _phrase(self, name: str) -> Choice:
+        if name not in self.phrases:
+            raise InputError(f"there is no phrase <{name}>. {suggest(name, self.phrases)}")
+        if name in self._open or len(self._open) > MAX_DEPTH:
+            raise InputError(f"the phrase <{name}> holds itself, or nests past {MAX_DEPTH} levels.")
+        if name not in self._parsed:
+            self._open.append(name)
+            texts = self.phrases[name]
+            each = [texts] if isinstance(texts, str) else texts or [""]
+            self._parsed[name] = _choice([[self.parse(text)] for text in each], None)
+            self._open.pop()
+        return self._parsed[name]
+
+    def _value(self, text: str) -> Value:
+        if "(" not in text and text.strip() not in self.ontology.slots:
+            raise InputError(f"there is no slot '{text}'. {suggest(text, self.ontology.slots)}")
+        label = self.label(text)
+        if label.slot is None or label.value or not self.ontology.slots[label.slot].forms():
+            raise InputError(f"{{{text}}} needs a slot that lists values to choose from.")
+        return Value(label)
+
+    def label(self, text: str) -> Item:
+        """An item, a slot, `slot=value`, or an act."""
+        name = text.partition("=")[0].strip()
+        is_slot = "(" not in name and (name in self.ontology.slots or "=" in text)
+        item = parse_item(f"{Item(self.act)}"[:-1] + f"{text})" if is_slot else text)
+        self.check(item)
+        return item
+
+    def check(self, item: Item) -> None:
+        ontology = self.ontology
+        acts = [*ontology.acts, *ontology.ignore]
+        if ontology.acts and item.act not in acts:
+            near = suggest(item.act, [*acts, *ontology.slots])
+            raise InputError(f"'{item.act}' is not among the acts or slots. {near}")
+        if item.slot is not None and item.slot not in ontology.slots:
+            raise InputError(
+                f"there is no slot '{item.slot}'. {suggest(item.slot, ontology.slots)}"
+            )

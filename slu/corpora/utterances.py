@@ -1,0 +1,114 @@
+"""What systems read, and what a system is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slu.corpora.datadir import DataDir
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.domain.reading import Reading
+from slu.domain.text import MAX_TOKENS, Token, join, tokenize, tokens
+from slu.graph.store import read_graphs
+from slu.graph.wordgraph import WordGraph
+from slu.kaldi.tables import read_table
+
+TRANSCRIPT = "transcript"
+
+type Parameters = dict[str, float]
+
+
+@dataclass
+class Utterance:
+    """`text` is the top hypothesis as written, and `context` the system's previous turn."""
+
+    key: str
+    graph: WordGraph
+    text: str = ""
+    context: Sequence[Item] = ()
+    acoustic: NDArray[np.float32] | None = None
+
+    def fits(self) -> bool:
+        """Whether the utterance is within the limit on length."""
+        return len(self.text) <= MAX_TOKENS or len(tokens(self.text)) <= MAX_TOKENS
+
+    def written(self, path: Sequence[str], language: str) -> tuple[str, list[Token]]:
+        """A path of the graph as text, in the original spelling if known, and its tokens' places."""
+        units = tokenize(self.text, language)
+        if [unit.text for unit in units] == list(path):
+            return self.text, units
+        text, units, end = join(tuple(path)), [], 0
+        for token in path:
+            start = text.index(token, end)
+            end = start + len(token)
+            units.append(Token(token, start, end))
+        return text, units
+
+
+@dataclass
+class Workspace:
+    """Where the stages before SLU training keep their outputs."""
+
+    data: Path
+    graphs: Path
+    encoder: Path | None = None
+
+    def utterances(self, input_name: str, set_name: str, language: str) -> Iterator[Utterance]:
+        """A set's utterances in key order, as one input gives them."""
+        data = DataDir(self.data / set_name)
+        vectors: Mapping[str, Any] = {}
+        if self.encoder:
+            from slu.kaldi.archives import read_vectors
+
+            vectors = read_vectors(self.encoder / set_name / "feats.scp")
+        if input_name == TRANSCRIPT:
+            texts = data.text
+            graphs = (
+                (key, WordGraph.from_tokens(tokens(text, language))) for key, text in texts.items()
+            )
+        else:
+            folder = self.graphs / input_name / set_name
+            texts, graphs = read_table(folder / "text"), read_graphs(folder)  # type: ignore[assignment]
+        for key, graph in graphs:
+            yield Utterance(
+                key, graph, texts.get(key, ""), data.context.get(key, ()), vectors.get(key)
+            )
+
+
+@dataclass
+class Training:
+    """What a system is built from. `parts` are outputs of earlier steps, such as networks."""
+
+    domain: Domain
+    workspace: Workspace
+    seed: int
+    device: str = "cpu"
+    parts: list[Path] = field(default_factory=list)
+
+    def data(self, set_name: str = "train") -> DataDir:
+        return DataDir(self.workspace.data / set_name)
+
+    def utterances(self, input_name: str, set_name: str = "train") -> Iterator[Utterance]:
+        return self.workspace.utterances(input_name, set_name, self.domain.language)
+
+
+class System(Protocol):
+    """A kind of system. Its settings have a field `train_on`: the inputs that it learns from."""
+
+    @classmethod
+    def train(cls, settings: Any, training: Training, directory: Path) -> None:
+        """Write the system's files, which hold no code, into `directory`."""
+
+    def __init__(self, settings: Any, domain: Domain, directory: Path, device: str) -> None: ...
+
+    def tune(
+        self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
+    ) -> Parameters:
+        """The thresholds and scales that do best on one input of the validation set."""
+
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+        """One reading for each utterance, which does not depend on the others."""

@@ -1,0 +1,56 @@
+"""`model.json`: what a trained system is. With `lang/` and the system's files, it is a model."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from slu.errors import InputError
+from slu.experiment.systems import KINDS
+from slu.files import read_json, write_json
+from slu.graph.settings import InputSettings
+from slu.schema import convert
+
+FILE = "model.json"
+FORMAT = 1
+
+
+class TunedInput(msgspec.Struct):
+    """How an input's hypotheses are combined, and the parameters that were tuned for it."""
+
+    settings: InputSettings
+    parameters: dict[str, float] = {}
+
+
+class Description(msgspec.Struct):
+    """`parse` uses the first of `inputs`."""
+
+    name: str
+    kind: str
+    seed: int
+    settings: dict[str, Any]
+    inputs: dict[str, TunedInput]
+    format: int = FORMAT
+
+    @classmethod
+    def read(cls, directory: Path) -> "Description":
+        if not (directory / FILE).is_file():
+            raise InputError(
+                f"{directory} is not a model: it has no {FILE}. Stage 13 packs exp/model."
+            )
+        written = read_json(directory / FILE)
+        if isinstance(written, dict) and written.get("format") != FORMAT:
+            raise InputError(
+                f"{directory} has model format {written.get('format')}, and this slu reads "
+                f"format {FORMAT}. Upgrade slu."
+            )
+        description = convert(written, cls, directory / FILE)
+        if description.kind not in KINDS or not description.inputs:
+            raise InputError(f"{directory / FILE} has an unknown kind of system, or no input.")
+        return description
+
+    def write(self, directory: Path) -> None:
+        write_json(directory / FILE, msgspec.to_builtins(self))
+
+    def typed_settings(self) -> Any:
+        return convert(self.settings, KINDS[self.kind].settings, FILE)

@@ -1,0 +1,105 @@
+"""One run of a recipe: its configuration, and the places in its work directory."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from slu.errors import InputError, suggest
+from slu.experiment.config import Config, System
+from slu.graph.settings import InputSettings
+
+RECORD = Path("exp/config.json")
+DATA = Path("data")
+LANG = DATA / "lang"
+GRAPHS = Path("exp/graphs")
+ENCODER = Path("dump/encoder")
+TRANSCRIPT = "transcript"
+
+
+class NotApplicableError(Exception):
+    """A step has nothing to do in this recipe. The message says why."""
+
+
+class Run(msgspec.Struct, dict=True):
+    """Steps run in the work directory, and name its files by relative paths.
+
+    `corpus` is empty if none was given. `command` is the call that RESULTS.md shows.
+    """
+
+    config: Config
+    recipe: str
+    corpus: str
+    command: str
+
+    @classmethod
+    def enter(cls, work: Path) -> "Run":
+        os.chdir(work)
+        return msgspec.json.decode(RECORD.read_bytes(), type=cls)
+
+    def resolve(self, path: str) -> Path:
+        """A path from the configuration, which starts at the recipe."""
+        return Path(self.recipe) / Path(path).expanduser()
+
+    @cached_property
+    def sets(self) -> list[str]:
+        """The sets that stage 1 made: `train`, `valid`, and then those that are only scored."""
+        for needed in ("train", "valid"):
+            if not (DATA / needed).is_dir():
+                raise InputError(f"{(DATA / needed).absolute()} is missing. Stage 1 makes it.")
+        others = sorted(path.parent.name for path in DATA.glob("*/utt2spk"))
+        return ["train", "valid", *(name for name in others if name.startswith(("dev", "test")))]
+
+    @cached_property
+    def inputs(self) -> dict[str, InputSettings]:
+        """The transcript, and the configured inputs or else one for each source in the data."""
+        sources = sorted(path.name for path in DATA.glob("valid/hyps/*"))
+        named = self.config.inputs or {name: InputSettings(sources=[name]) for name in sources}
+        return {TRANSCRIPT: InputSettings(sources=[TRANSCRIPT]), **named}
+
+    def known_inputs(self, names: Sequence[str], where: str) -> list[str]:
+        for name in names:
+            if name not in self.inputs:
+                raise InputError(
+                    f"{where}: there is no input '{name}'. {suggest(name, self.inputs)}"
+                )
+        return list(names)
+
+    @cached_property
+    def systems(self) -> list[System]:
+        return [self.config.system(name) for name in self.config.selected()]
+
+    def inputs_of(self, system: System) -> list[str]:
+        return self.known_inputs(system.inputs or list(self.inputs), system.name)
+
+    def input_files(self, input_name: str, set_name: str) -> Path:
+        return (
+            DATA / set_name / "text" if input_name == TRANSCRIPT else GRAPHS / input_name / set_name
+        )
+
+    def has_input(self, input_name: str, set_name: str) -> bool:
+        """An evaluation set may have no transcripts."""
+        return input_name != TRANSCRIPT or (DATA / set_name / "text").exists()
+
+    def system_dir(self, system: System, seed: int) -> Path:
+        return Path("exp/slu") / system.name / f"seed{seed}"
+
+    def decodes(self) -> list[tuple[System, int, str, str, Path]]:
+        """Each system, seed, input and set that is decoded, and where. Training sets never are."""
+        return [
+            (
+                system,
+                seed,
+                name,
+                set_name,
+                self.system_dir(system, seed) / f"decode_{name}" / set_name,
+            )
+            for system in self.systems
+            for seed in self.config.seeds
+            for name in self.inputs_of(system)
+            for set_name in self.sets[1:]
+            if self.has_input(name, set_name)
+            and set_name not in getattr(system.settings, "train_sets", ())
+        ]

@@ -1,0 +1,1 @@
+"""Items found straight from the ontology, and the decision between candidates."""

@@ -1,0 +1,68 @@
+"""The CATSLU challenge's baseline: look for the training set's values in the best hypothesis."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.domain.elimination import Domain
+from slu.domain.items import Item, parse_item
+from slu.domain.reading import Finding, Reading
+from slu.domain.tags import Span
+from slu.domain.text import match_key
+from slu.files import read_json, write_json
+from slu.linking.settings import RuleSettings
+
+_FILE = "values.json"
+
+
+class RuleSystem:
+    @classmethod
+    def train(cls, settings: RuleSettings, training: Training, directory: Path) -> None:
+        """Keep each value's commonest item, with its share of the value's uses."""
+        counts = Counter(item for items in training.data().semantic.values() for item in items)
+        uses: dict[str, list[tuple[Item, int]]] = {}
+        for item, count in counts.most_common():
+            if item.value:
+                uses.setdefault(match_key(item.value, training.domain.language), []).append(
+                    (item, count)
+                )
+        table = {
+            key: (str(each[0][0]), each[0][1] / sum(n for _, n in each))
+            for key, each in uses.items()
+        }
+        write_json(directory / _FILE, table)
+
+    def __init__(
+        self, settings: RuleSettings, domain: Domain, directory: Path, device: str
+    ) -> None:
+        self.domain = domain
+        table = read_json(directory / _FILE)
+        self.values = {key: (parse_item(item), share) for key, (item, share) in table.items()}
+        self.prefixes = {key[:end] for key in table for end in range(len(key) + 1)}
+
+    def tune(
+        self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
+    ) -> Parameters:
+        return {}
+
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+        return [self._read(utterance) for utterance in utterances]
+
+    def _read(self, utterance: Utterance) -> Reading:
+        """Every match that lies inside no other."""
+        text, units = utterance.written(utterance.graph.nbest(1)[0][0], self.domain.language)
+        findings, spans, reached = [], [], -1
+        for start, first in enumerate(units):
+            key, longest = "", None
+            for end in range(start, len(units)):
+                key += units[end].text.replace("'", "")
+                if key not in self.prefixes:
+                    break
+                if key in self.values and end > reached:
+                    longest, reached = key, end
+            if longest:
+                item, share = self.values[longest]
+                spans.append(Span(first.start, units[reached].end, item.label))
+                findings.append(Finding(item, text[first.start : units[reached].end], share))
+        return Reading(text, self.domain.frame(findings), spans)

@@ -1,0 +1,119 @@
+"""RESULTS.md."""
+
+import platform
+import subprocess
+from collections.abc import Iterator, Sequence
+from datetime import date
+from importlib.metadata import distributions
+from pathlib import Path
+
+from slu import __version__
+from slu.report.results import Results, Row
+from slu.report.settings import Published
+from slu.scoring.bootstrap import RESAMPLES
+
+TITLES = {
+    "f1": "F1",
+    "accuracy": "Accuracy",
+    "fser": "FSER",
+    "span_f1": "Span F1",
+    "intent_accuracy": "Intent accuracy",
+    "concept_error_rate": "Concept errors",
+}
+_LIBRARIES = ("torch", "numba", "espnet")
+
+
+def _commit() -> str:
+    root = Path(__file__).parents[2]
+    if not (root / ".git").exists():
+        return "none (an installed package)"
+    described = ["git", "-C", str(root), "describe", "--always", "--dirty=, with changes"]
+    return subprocess.run(described, capture_output=True, text=True).stdout.strip() or "none"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    for cells in (header, ["---"] * len(header), *rows):
+        yield "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+    yield ""
+
+
+def _figure(row: Row, name: str) -> str:
+    if name not in row.means:
+        return ""
+    within = " ({:.1f}–{:.1f})".format(*row.intervals[name]) if name in row.intervals else ""
+    return f"{row.means[name]:.1f}{within}"
+
+
+def _published(rows: Sequence[Published]) -> str:
+    return "; ".join(
+        " / ".join(f"{x:.1f}" for x in row.figures.values()) + f" ({row.source})" for row in rows
+    )
+
+
+def _set_section(results: Results, name: str) -> Iterator[str]:
+    rows = [row for row in results.rows if row.set == name]
+    rows.sort(key=lambda row: row.input == "transcript")
+    measures = [measure for measure in TITLES if any(measure in row.means for row in rows)]
+    published = [each for each in results.report.published if each.set == name]
+    ranged = "span_f1" if all("span_f1" in row.means for row in rows) else "f1"
+    header = ["System", "Input", *(TITLES[measure] for measure in measures)]
+    header += [f"{TITLES[ranged]} over seeds"] * any(len(row.seeds) > 1 for row in rows)
+    header += [f"Published {' / '.join(TITLES[m] for m in p.figures)}" for p in published[:1]]
+    lines = []
+    for row in rows:
+        is_packed = (row.system, row.input) == results.packed
+        cells = [f"**{row.system}**" if is_packed else row.system, row.input]
+        cells += [_figure(row, measure) for measure in measures]
+        if len(row.seeds) > 1:
+            cells.append(f"{min(row.values(ranged)):.1f}–{max(row.values(ranged)):.1f}")
+        if published:
+            cells.append(
+                _published([p for p in published if (p.system, p.input) == (row.system, row.input)])
+            )
+        lines.append(cells)
+    ours = {(row.system, row.input) for row in rows}
+    blanks = [""] * (len(header) - 3)
+    lines += [
+        [p.system, p.input, *blanks, _published([p])]
+        for p in published
+        if (p.system, p.input) not in ours
+    ]
+    role = ", which chose every setting" if name == "valid" else ""
+    yield from (f"## {name} ({len(rows[0].seeds[0].items)} utterances{role})", "")
+    yield from _table(header, lines)
+
+
+def _recognition(results: Results) -> Iterator[str]:
+    yield from ("## Recognition", "")
+    yield "Error rates of each input's best path, and of its path nearest to the transcript (oracle)."
+    yield from (
+        "WER counts a Han character as a word. CER counts the spaces between words too.",
+        "",
+    )
+    rows = [
+        [each.input, each.set, *(f"{x:.1f}" for x in (each.rate, each.oracle, each.character_rate))]
+        for each in sorted(results.recognition, key=lambda each: each.set)
+    ]
+    yield from _table(["Input", "Set", "WER", "Oracle WER", "CER"], rows)
+
+
+def markdown(results: Results) -> Iterator[str]:
+    report = results.report
+    installed = (
+        f"{name} {each.version}" for name in _LIBRARIES for each in distributions(name=name)
+    )
+    yield from (f"# Results: {report.title}", "")
+    yield from (report.note, "") if report.note else ()
+    yield f"- Command: `{report.command}`"
+    yield f"- Date: {date.today()}. Commit: {_commit()}."
+    yield f"- Versions: slu {__version__}, Python {platform.python_version()}, {', '.join(installed)}."
+    if results.rows:
+        seeds = ", ".join(str(seed.decode.seed) for seed in results.rows[0].seeds)
+        yield f"- Figures are in percent, and are means over the seeds: {seeds}."
+        yield f"  Brackets hold 95% intervals from {RESAMPLES} resamples of the utterances."
+        yield "- FSER is the frame-slot error rate. The bold system does best on `valid`, and is packed."
+    yield ""
+    for name in sorted({row.set for row in results.rows}):
+        yield from _set_section(results, name)
+    if results.recognition:
+        yield from _recognition(results)

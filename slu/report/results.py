@@ -1,0 +1,176 @@
+"""Scoring every decode and every input of a run."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from slu.corpora.datadir import DataDir
+from slu.domain.items import Item, parse_item, read_semantic
+from slu.domain.locate import is_spoken
+from slu.domain.ontology import Ontology
+from slu.domain.tags import Span, in_units, tagged_units
+from slu.domain.text import join, tokens
+from slu.files import read_lines
+from slu.graph.store import read_graphs
+from slu.report.settings import Decode, Graphs, Report
+from slu.scoring.bootstrap import interval, resample
+from slu.scoring.edits import count_edits
+from slu.scoring.semantic import Counts, count, count_matches, count_missing, scores, total
+
+
+def read_details(directory: Path) -> dict[str, dict[str, Any]]:
+    rows = (json.loads(line) for _, line in read_lines(directory / "details.jsonl"))
+    return {row["key"]: row for row in rows}
+
+
+@dataclass
+class Scored:
+    """One decode's counts for each utterance, under each measure that the reference allows."""
+
+    decode: Decode
+    items: list[Counts]
+    spans: list[Counts] | None = None
+    intents: list[Counts] | None = None
+    concept_error_rate: float | None = None
+
+    def measures(self) -> Iterator[tuple[str, list[Counts], str]]:
+        """Each figure's name, the counts behind it, and its name among their scores."""
+        for name in ("precision", "recall", "f1", "accuracy", "fser"):
+            yield name, self.items, name
+        if self.spans:
+            yield "span_f1", self.spans, "f1"
+        if self.intents:
+            yield "intent_accuracy", self.intents, "accuracy"
+
+    @cached_property
+    def figures(self) -> dict[str, float]:
+        found = {name: scores(total(counts))[key] for name, counts, key in self.measures()}
+        if self.concept_error_rate is not None:
+            found["concept_error_rate"] = self.concept_error_rate
+        return found
+
+
+def _span_counts(data: DataDir, details: Mapping[str, Any], ontology: Ontology) -> Iterator[Counts]:
+    """As conlleval counts, on the units that the reference tags. Only values have spans."""
+    for key, tags in data.table("tags").items():
+        units = tagged_units(data.text[key], len(tags.split()))
+        valued = {item.label for item in data.semantic[key] if is_spoken(item, ontology)}
+        expected = [span for span in data.spans[key] if span.label in valued]
+        written = details.get(key, {}).get("spans", [])
+        found = [Span(start, end, parse_item(label)) for start, end, label in written]
+        yield count_matches(in_units(expected, units), in_units(found, units))
+
+
+def _intents(items: Sequence[Item]) -> list[Item]:
+    return [item for item in items if item.slot is None]
+
+
+def score_decode(decode: Decode, data: DataDir, ontology: Ontology) -> Scored:
+    directory = Path(decode.directory)
+    found = read_semantic(directory / "semantic")
+    count_missing(data.semantic, found)
+    pairs = [(items, found.get(key, [])) for key, items in data.semantic.items()]
+    scored = Scored(decode, [count(*pair) for pair in pairs])
+    if data.spans:
+        details = read_details(directory)
+        scored.intents = [count(_intents(expected), _intents(got)) for expected, got in pairs]
+        if decode.input == "transcript":
+            scored.spans = list(_span_counts(data, details, ontology))
+        if any("concepts" in row for row in details.values()):
+            scored.concept_error_rate = count_edits(
+                ([str(span.label) for span in spans], details.get(key, {}).get("concepts", []))
+                for key, spans in data.spans.items()
+            ).rate
+    return scored
+
+
+@dataclass
+class Row:
+    """The seeds of one system, input and set."""
+
+    system: str
+    input: str
+    set: str
+    seeds: list[Scored]
+
+    @cached_property
+    def means(self) -> dict[str, float]:
+        return {name: fmean(self.values(name)) for name in self.seeds[0].figures}
+
+    def values(self, name: str) -> list[float]:
+        return [seed.figures[name] for seed in self.seeds]
+
+    @cached_property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        samples: dict[int, Any] = {}
+        found = {}
+        for same in zip(*(seed.measures() for seed in self.seeds), strict=True):
+            name, first, key = same[0]
+            if id(first) not in samples:
+                samples[id(first)] = resample([counts for _, counts, _ in same])
+            found[name] = interval(samples[id(first)][key])
+        return found
+
+
+class Recognition(NamedTuple):
+    """The error rate of an input's best paths, and of the paths nearest to the transcripts."""
+
+    input: str
+    set: str
+    rate: float
+    oracle: float
+    character_rate: float
+
+
+def score_graphs(graphs: Graphs, data: DataDir, language: str) -> Recognition:
+    pairs, fewest = [], 0
+    for key, graph in read_graphs(Path(graphs.directory)):
+        said = tokens(data.text[key], language)
+        pairs.append((said, graph.nbest(1)[0][0]))
+        fewest += graph.oracle_errors(said)
+    edits = count_edits(pairs)
+    letters = count_edits((join(said), join(heard)) for said, heard in pairs)
+    oracle = 100 * fewest / max(1, edits.tokens)
+    return Recognition(graphs.input, graphs.set, edits.rate, oracle, letters.rate)
+
+
+class Results:
+    def __init__(self, report: Report) -> None:
+        self.report, root = report, Path(report.data)
+        self.ontology = Ontology.load(root / "lang")
+        names = [each.set for each in report.decodes] + [each.set for each in report.graphs]
+        self.data = {name: DataDir(root / name) for name in names}
+        groups = defaultdict(list)
+        for decode in report.decodes:
+            scored = score_decode(decode, self.data[decode.set], self.ontology)
+            groups[decode.system, decode.input, decode.set].append(scored)
+        self.rows = [Row(*key, seeds) for key, seeds in groups.items()]
+        language = self.ontology.language
+        self.recognition = [score_graphs(g, self.data[g.set], language) for g in report.graphs]
+
+    @cached_property
+    def packed(self) -> tuple[str, str] | None:
+        """The system and input that do best on `valid`."""
+        valid = [row for row in self.rows if row.set == "valid"]
+        allowed = [row for row in valid if row.input in self.report.packable] or valid
+        best = max(allowed, key=lambda row: row.means["f1"] + row.means["accuracy"], default=None)
+        return (best.system, best.input) if best else None
+
+    def to_json(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "system": row.system,
+                "seed": seed.decode.seed,
+                "input": row.input,
+                "set": row.set,
+                **{name: round(value, 4) for name, value in seed.figures.items()},
+                "packed": (row.system, row.input) == self.packed,
+            }
+            for row in self.rows
+            for seed in row.seeds
+        ]

@@ -1,0 +1,25 @@
+"""What turns encoder states into tags. The plain BLSTM's softmax is the simplest."""
+
+from torch import Tensor, nn
+
+
+def tag_loss(scores: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+    targets = tags.masked_fill(~mask, -100).flatten()
+    return nn.functional.cross_entropy(scores.flatten(0, 1), targets, reduction="sum")
+
+
+class SoftmaxDecoder(nn.Module):
+    """Each tag from its own state alone. Other decoders have the same methods."""
+
+    def __init__(self, size: int, tags: int) -> None:
+        super().__init__()
+        self.output = nn.Linear(size, tags)
+
+    def loss(self, states: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        """The negative log-likelihood of the batch."""
+        return tag_loss(self.output(states), tags, mask)
+
+    def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:
+        """The best tags, and each tag's probability at each position."""
+        scores = self.output(states)
+        return scores.argmax(dim=2), scores.softmax(dim=2)

@@ -1,0 +1,91 @@
+"""The BLSTM encoder (Li 2019, equations 1 and 2)."""
+
+import torch
+from torch import Tensor, nn
+
+from slu.tagging.features import ORDERS, UNKNOWN, Batch, Vocabulary
+from slu.tagging.settings import NetworkSettings
+
+_ACOUSTIC_PROJECTION = 32
+
+
+def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
+    """As `nn.Dropout`, whose Bernoulli draws take three times as long on a CPU."""
+    if not training or not rate:
+        return values
+    return values * torch.rand_like(values).ge_(rate).div_(max(1e-6, 1 - rate))
+
+
+def reverse(values: Tensor, lengths: Tensor) -> Tensor:
+    """Each sequence backwards, with its padding left at the end."""
+    size, steps = values.shape[:2]
+    positions = (lengths[:, None] - 1 - torch.arange(steps, device=values.device)) % steps
+    rows = positions + steps * torch.arange(size, device=values.device)[:, None]
+    return values.flatten(0, 1).index_select(0, rows.flatten()).view(values.shape)
+
+
+class BiLstm(nn.Module):
+    """Two LSTMs over padded batches: the result of a packed `nn.LSTM`, on its fast kernels."""
+
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__()
+        self.forwards = nn.LSTM(inputs, hidden, batch_first=True)
+        self.backwards = nn.LSTM(inputs, hidden, batch_first=True)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        behind = reverse(self.backwards(reverse(inputs, lengths))[0], lengths)
+        return torch.cat([self.forwards(inputs)[0], behind], dim=2)
+
+
+class Inputs(nn.Module):
+    """One vector for each token: its embedding, and every feature that the settings ask for."""
+
+    acoustic_mean: Tensor
+    acoustic_scale: Tensor
+
+    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.settings, width = settings, settings.embedding_size
+        self.tokens = nn.Embedding(len(vocabulary.tokens), width)
+        self.subwords = nn.EmbeddingBag(len(vocabulary.subwords), width)
+        self.context = nn.EmbeddingBag(len(vocabulary.context), width, mode="sum")
+        for table in (self.tokens, self.subwords, self.context):
+            nn.init.uniform_(table.weight, -0.2, 0.2)
+        self.size = width + len(vocabulary.lexicons) * len(ORDERS)
+        self.register_buffer("acoustic_mean", torch.zeros(vocabulary.acoustic_size))
+        self.register_buffer("acoustic_scale", torch.ones(vocabulary.acoustic_size))
+        self.acoustic = None
+        if vocabulary.acoustic_size:
+            self.acoustic = nn.Linear(vocabulary.acoustic_size, _ACOUSTIC_PROJECTION)
+            self.size += _ACOUSTIC_PROJECTION
+
+    def forward(self, batch: Batch) -> Tensor:
+        settings, tokens, lexicon = self.settings, batch.tokens, batch.lexicon
+        if self.training:
+            unknown = torch.rand(tokens.shape, device=tokens.device) < settings.word_dropout
+            tokens = tokens.masked_fill(unknown, UNKNOWN)
+            lexicon = lexicon * (torch.rand_like(lexicon[:, :, :1]) >= settings.lexicon_dropout)
+        vectors = self.tokens(tokens)
+        if len(batch.subwords):
+            by_type = self.subwords(batch.subwords, batch.subword_offsets)
+            vectors = vectors + nn.functional.embedding(batch.types, by_type)
+        if len(batch.context):
+            vectors = vectors + self.context(batch.context, batch.context_offsets)[:, None]
+        parts = [dropout(vectors, settings.dropout, self.training), lexicon]
+        if self.acoustic:
+            heard = (batch.acoustic - self.acoustic_mean) * self.acoustic_scale
+            heard = self.acoustic(dropout(heard, settings.dropout, self.training)).tanh()
+            parts.append(heard[:, None].expand(-1, tokens.shape[1], -1))
+        return torch.cat(parts, dim=2)
+
+
+class BlstmEncoder(nn.Module):
+    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.inputs = Inputs(vocabulary, settings)
+        self.lstm = BiLstm(self.inputs.size, settings.hidden)
+        self.size = 2 * settings.hidden
+
+    def forward(self, batch: Batch) -> Tensor:
+        states: Tensor = self.lstm(self.inputs(batch), batch.lengths)
+        return states

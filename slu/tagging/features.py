@@ -1,0 +1,208 @@
+"""Sentences as tensors: tokens, subwords, lexicon features, context and acoustic features."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.domain.tags import Span
+from slu.domain.text import tokens
+from slu.errors import InputError
+from slu.tagging.examples import Example, Sentence, choose_classes, has_one_intent
+from slu.tagging.settings import NetworkSettings
+
+ORDERS = (1, 2, 3)
+UNKNOWN = 0
+_POOLINGS = ("last", "max", "mean")
+
+
+class Vocabulary(msgspec.Struct):
+    """What the rows and columns of a network stand for. Row 0 of each input is the unknown one.
+
+    Tag 0 is O, and label `k` has the tags `2k + 1` (B) and `2k + 2` (I).
+    """
+
+    tokens: list[str]
+    subwords: list[str]
+    context: list[str]
+    lexicons: list[str]
+    acoustic_size: int
+    labels: list[Item]
+    classes: list[Item]
+    one_intent: bool
+
+    @classmethod
+    def collect(
+        cls, examples: Sequence[Example], settings: NetworkSettings, domain: Domain
+    ) -> "Vocabulary":
+        sentences = [example.sentence for example in examples]
+        words = sorted({token for sentence in sentences for token in sentence.tokens})
+        parts = Counter(
+            part for word in words if settings.subwords for part in set(subwords(word, domain))
+        )
+        context = {name for s in sentences if settings.context for name in context_names(s.context)}
+        return cls(
+            tokens=["", *words],
+            subwords=["", *sorted(part for part, count in parts.items() if count > 1)],
+            context=["", *sorted(context)],
+            lexicons=[slots[0] for _, slots in domain.lexicons if settings.lexicon_features],
+            acoustic_size=0 if settings.acoustic == "none" else len(pooled(sentences[0], settings)),
+            labels=sorted({span.label.label for e in examples for span in e.spans}, key=str),
+            classes=choose_classes(examples, domain),
+            one_intent=has_one_intent(examples),
+        )
+
+    def spans(self, tags: Iterable[int]) -> list[Span]:
+        """As conlleval reads tags: an I that continues nothing starts a span."""
+        spans: list[Span] = []
+        before = 0
+        for position, tag in enumerate(tags):
+            if tag and tag % 2 == 0 and before in (tag, tag - 1):
+                spans[-1] = spans[-1]._replace(end=position + 1)
+            elif tag:
+                spans.append(Span(position, position + 1, self.labels[(tag - 1) // 2]))
+            before = tag
+        return spans
+
+
+def subwords(token: str, domain: Domain) -> list[str]:
+    """A word's character n-grams, or a lone character's phones: clues to an unseen token."""
+    if len(token) == 1:
+        phones = [phone[0] for phone in domain.pronouncer.sound([token])]
+        return [f"/{part}" for part in {" ".join(phones): None, **dict.fromkeys(phones)}]
+    marked = f"<{token[:30]}>"
+    return [marked[k : k + n] for n in (3, 4) for k in range(len(marked) - n + 1)]
+
+
+def context_names(context: Iterable[Item]) -> set[str]:
+    return {name for item in context for name in (item.act, str(item.label))}
+
+
+def pooled(sentence: Sentence, settings: NetworkSettings) -> NDArray[np.float32]:
+    """The chosen part of the dumped vector, which holds the last, max and mean states."""
+    if sentence.acoustic is None:
+        raise InputError("this system reads acoustic features, so it needs each utterance's audio.")
+    if settings.acoustic == "all":
+        return sentence.acoustic
+    return sentence.acoustic.reshape(len(_POOLINGS), -1)[_POOLINGS.index(settings.acoustic)]
+
+
+class LexiconFeatures:
+    """Whether the n-gram that starts at each token is in each lexicon (Li 2019, section 3)."""
+
+    def __init__(self, domain: Domain, slots: Sequence[str]) -> None:
+        self.count = len(slots)
+        self.members: dict[tuple[str, ...], set[int]] = {}
+        for number, slot in enumerate(slots):
+            for form in domain.indexes[slot].forms if slot in domain.indexes else ():
+                for _, _, gram in _grams(tuple(tokens(form, domain.language))):
+                    self.members.setdefault(gram, set()).add(number)
+
+    def __call__(self, words: tuple[str, ...]) -> NDArray[np.float32]:
+        features = np.zeros((len(words), self.count, len(ORDERS)), np.float32)
+        for start, order, gram in _grams(words) if self.count else ():
+            for number in self.members.get(gram, ()):
+                features[start, number, order - 1] = 1
+        return features.reshape(len(words), self.count * len(ORDERS))
+
+
+def _grams(words: tuple[str, ...]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    return ((k, n, words[k : k + n]) for n in ORDERS for k in range(len(words) - n + 1))
+
+
+class Batch(NamedTuple):
+    """`types` numbers each position's token among the batch's distinct tokens."""
+
+    lengths: Tensor
+    mask: Tensor
+    tokens: Tensor
+    types: Tensor
+    subwords: Tensor
+    subword_offsets: Tensor
+    lexicon: Tensor
+    context: Tensor
+    context_offsets: Tensor
+    acoustic: Tensor
+
+
+def _numbering[T](names: Iterable[T]) -> dict[T, int]:
+    return {name: number for number, name in enumerate(names)}
+
+
+def _bags(bags: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    offsets = np.cumsum([0, *map(len, bags[:-1])], dtype=np.int64)
+    return np.fromiter(chain.from_iterable(bags), np.int64), offsets
+
+
+class Featuriser:
+    def __init__(
+        self, vocabulary: Vocabulary, settings: NetworkSettings, domain: Domain, device: str
+    ) -> None:
+        self.vocabulary, self.settings, self.domain, self.device = (
+            vocabulary,
+            settings,
+            domain,
+            device,
+        )
+        self.token_ids = _numbering(vocabulary.tokens)
+        self.subword_ids = _numbering(vocabulary.subwords)
+        self.context_ids = _numbering(vocabulary.context)
+        self.label_ids = _numbering(vocabulary.labels)
+        self.class_ids = _numbering(vocabulary.classes)
+        self.lexicon = lru_cache(maxsize=1 << 15)(LexiconFeatures(domain, vocabulary.lexicons))
+        self._subwords = lru_cache(maxsize=1 << 16)(self._find_subwords)
+
+    def _find_subwords(self, token: str) -> list[int]:
+        parts = subwords(token, self.domain) if self.settings.subwords else []
+        return [self.subword_ids[part] for part in parts if part in self.subword_ids]
+
+    def _tensor(self, array: NDArray[np.generic]) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    def batch(self, sentences: Sequence[Sentence]) -> Batch:
+        lengths = np.array([len(sentence.tokens) for sentence in sentences])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        distinct: dict[str, int] = {}
+        types = np.zeros(mask.shape, np.int64)
+        types[mask] = [distinct.setdefault(t, len(distinct)) for s in sentences for t in s.tokens]
+        ids = np.array([self.token_ids.get(token, UNKNOWN) for token in distinct])
+        lexicon = np.zeros((*mask.shape, len(self.vocabulary.lexicons) * len(ORDERS)), np.float32)
+        if self.vocabulary.lexicons:
+            lexicon[mask] = np.concatenate([self.lexicon(s.tokens) for s in sentences])
+        context = [
+            sorted(
+                self.context_ids[name]
+                for name in context_names(s.context)
+                if name in self.context_ids
+            )
+            for s in sentences
+        ]
+        acoustic = np.zeros((len(sentences), self.vocabulary.acoustic_size), np.float32)
+        if self.vocabulary.acoustic_size:
+            acoustic[:] = [pooled(sentence, self.settings) for sentence in sentences]
+        parts = _bags([self._subwords(token) for token in distinct])
+        arrays = (lengths, mask, ids[types], types, *parts, lexicon, *_bags(context), acoustic)
+        return Batch(*map(self._tensor, arrays))
+
+    def targets(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
+        """Tags and sentence classes."""
+        tags = np.zeros((len(examples), max(len(e.sentence.tokens) for e in examples)), np.int64)
+        classes = np.zeros((len(examples), len(self.class_ids)), np.float32)
+        for row, example in enumerate(examples):
+            for start, end, item in example.spans:
+                if (label := self.label_ids.get(item.label)) is not None:
+                    tags[row, start:end] = 2 * label + 2
+                    tags[row, start] = 2 * label + 1
+            for item in example.classes:
+                if item in self.class_ids:
+                    classes[row, self.class_ids[item]] = 1
+        return self._tensor(tags), self._tensor(classes)

@@ -1,0 +1,119 @@
+"""The training loop: seeded, resumable, with weight averaging and early stopping."""
+
+import copy
+import io
+import logging
+import random
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from slu.files import replacing, write_json
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT = "checkpoint.pt"
+CURVE = "curve.json"
+# Lengths are sorted within this many batches: little padding, yet batches differ every epoch.
+_POOL = 16
+
+
+def shuffled_batches[T](
+    examples: Sequence[T], length: Callable[[T], int], size: int, chance: random.Random
+) -> list[list[T]]:
+    order = chance.sample(list(examples), len(examples))
+    batches = []
+    for start in range(0, len(order), size * _POOL):
+        pool = sorted(order[start : start + size * _POOL], key=length)
+        batches += [pool[k : k + size] for k in range(0, len(pool), size)]
+    chance.shuffle(batches)
+    return batches
+
+
+@dataclass
+class Loop:
+    """`losses` gives one epoch's losses. `evaluate` gives figures, and its `score` picks the epoch.
+
+    Each epoch is seeded on its own, so a resumed run equals an unbroken one.
+    """
+
+    model: nn.Module
+    losses: Callable[[random.Random], Iterable[Tensor]]
+    evaluate: Callable[[], dict[str, float]]
+    seed: int
+    learning_rate: float
+    epochs: int
+    patience: int = 0
+    weight_decay: float = 0.0
+    averaging: float = 0.0
+    clip: float = 5.0
+
+    def run(self, directory: Path) -> None:
+        """Train, and leave the best weights in the model."""
+        torch.set_flush_denormal(True)
+        parameters = list(self.model.parameters())
+        optimiser = torch.optim.AdamW(
+            parameters, self.learning_rate, weight_decay=self.weight_decay, fused=True
+        )
+        state: dict[str, Any] = {"curve": [], "steps": 0, "best_epoch": 0}
+        state["average"] = [parameter.detach().clone() for parameter in parameters]
+        if (directory / CHECKPOINT).exists():
+            state = torch.load(directory / CHECKPOINT, parameters[0].device, weights_only=True)
+            self.model.load_state_dict(state["model"])
+            optimiser.load_state_dict(state["optimiser"])
+            log.info("resuming after epoch %d", len(state["curve"]))
+        curve = state["curve"]
+        for epoch in range(len(curve) + 1, self.epochs + 1):
+            if self.patience and epoch - state["best_epoch"] > self.patience:
+                break
+            start = time.monotonic()
+            loss = self._epoch(epoch, optimiser, state)
+            state["model"] = copy.deepcopy(self.model.state_dict())
+            with torch.no_grad():
+                torch._foreach_copy_(parameters, state["average"])  # type: ignore[arg-type]
+            self.model.eval()
+            figures = {"epoch": epoch, "train_loss": loss, **self.evaluate()}
+            if not curve or figures["score"] > max(point["score"] for point in curve):
+                state |= {"best": copy.deepcopy(self.model.state_dict()), "best_epoch": epoch}
+            self.model.load_state_dict(state["model"])
+            curve.append(figures)
+            _save(state | {"optimiser": optimiser.state_dict()}, directory / CHECKPOINT)
+            write_json(directory / CURVE, curve)
+            shown = ", ".join(f"{name} {value:.4g}" for name, value in figures.items())
+            log.info("%s (%.1f s)", shown, time.monotonic() - start)
+        log.info("keeping epoch %d", state["best_epoch"])
+        self.model.load_state_dict(state["best"])
+        self.model.eval()
+
+    def _epoch(self, epoch: int, optimiser: torch.optim.Optimizer, state: dict[str, Any]) -> float:
+        chance = random.Random(f"{self.seed} {epoch}")
+        torch.manual_seed(chance.getrandbits(63))
+        self.model.train()
+        parameters: list[Tensor] = list(self.model.parameters())
+        losses = []
+        for loss in self.losses(chance):
+            optimiser.zero_grad()
+            loss.backward()
+            if self.clip:
+                nn.utils.clip_grad_norm_(parameters, self.clip, foreach=True)
+            optimiser.step()
+            state["steps"] += 1
+            # The window grows from nothing, so that the first, random weights are soon forgotten.
+            keep = min(self.averaging, state["steps"] / (state["steps"] + 9))
+            with torch.no_grad():
+                torch._foreach_lerp_(state["average"], parameters, 1 - keep)
+            losses.append(loss.detach())
+        return float(torch.stack(losses).mean()) if losses else 0.0
+
+
+def _save(state: dict[str, Any], path: Path) -> None:
+    # Through memory, so that a full disk is an OSError.
+    buffer = io.BytesIO()
+    torch.save(state, buffer)
+    with replacing(path) as temporary:
+        temporary.write_bytes(buffer.getbuffer())

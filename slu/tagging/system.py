@@ -1,0 +1,162 @@
+"""Li 2019 as a system: tag each likely path, eliminate errors, and sum the items' posteriors."""
+
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
+from slu.domain.items import Item
+from slu.domain.reading import Finding, Reading
+from slu.domain.tags import Span, in_characters
+from slu.scoring.semantic import quality
+from slu.scoring.tuning import coordinate_ascent
+from slu.tagging.examples import Sentence
+from slu.tagging.settings import TaggerSettings
+from slu.tagging.tagger import FILES, Prediction, Tagger
+
+DEFAULTS = {"distance": DEFAULT_THRESHOLD, "confidence": 0.5, "sharpness": 1.0}
+_DISTANCES = [step / 20 for step in range(15)]
+_CONFIDENCES = [step / 20 for step in range(4, 15)]
+_SHARPNESSES = [0.25, 0.5, 0.75, 1.0, 1.5]
+_NEGLIGIBLE = 0.01
+
+
+class Vote(NamedTuple):
+    """One path's word on an item. `distance` is how far error elimination had to move it."""
+
+    item: Item
+    heard: str | None
+    probability: float
+    distance: float = 0.0
+
+
+class TaggedPath(NamedTuple):
+    probability: float
+    text: str
+    spans: list[Span]
+    votes: list[Vote]
+    tokens: tuple[str, ...]
+    prediction: Prediction | None
+
+
+class TaggerSystem:
+    @classmethod
+    def train(cls, settings: TaggerSettings, training: Training, directory: Path) -> None:
+        """The network comes from `slu train-tagger`, so that several systems can share it."""
+        for name in FILES:
+            shutil.copyfile(training.parts[0] / name, directory / name)
+
+    def __init__(
+        self, settings: TaggerSettings, domain: Domain, directory: Path, device: str
+    ) -> None:
+        self.settings, self.domain = settings, domain
+        self.tagger = Tagger.load(directory, settings, domain, device)
+
+    def tag(self, utterances: Sequence[Utterance]) -> list[list[TaggedPath]]:
+        """Each utterance's likeliest paths, with what the network and error elimination find."""
+        paths = [utterance.graph.nbest(self.settings.paths) for utterance in utterances]
+        sentences: dict[object, Sentence] = {}
+
+        def identity(utterance: Utterance, tokens: tuple[str, ...]) -> object:
+            """Spoken commands repeat, and each distinct input is tagged once."""
+            heard = id(utterance) if self.tagger.vocabulary.acoustic_size else None
+            return tokens, frozenset(item.label for item in utterance.context), heard
+
+        for utterance, each in zip(utterances, paths, strict=True):
+            for tokens, _ in each:
+                if tokens:
+                    sentences[identity(utterance, tokens)] = Sentence(
+                        tokens, utterance.context, utterance.acoustic
+                    )
+        predicted = self.tagger.predict(list(sentences.values()), self.settings.beam)
+        predictions = dict(zip(sentences, predicted, strict=True))
+        return [
+            [self._read(u, tokens, p, predictions.get(identity(u, tokens))) for tokens, p in each]
+            for u, each in zip(utterances, paths, strict=True)
+        ]
+
+    def _read(
+        self,
+        utterance: Utterance,
+        tokens: tuple[str, ...],
+        probability: float,
+        found: Prediction | None,
+    ) -> TaggedPath:
+        text, units = utterance.written(tokens, self.domain.language)
+        if found is None:
+            return TaggedPath(probability, text, [], [], tokens, None)
+        spans = in_characters(found.spans, units)
+        votes = [*self._span_votes(text, spans, found.confidences)]
+        classes = self.tagger.vocabulary.classes
+        likely = found.classes > _NEGLIGIBLE
+        if self.tagger.vocabulary.one_intent:
+            likely[
+                max(
+                    (k for k, item in enumerate(classes) if not item.slot),
+                    key=found.classes.__getitem__,
+                )
+            ] = True
+        votes += [Vote(classes[k], None, float(found.classes[k])) for k in np.flatnonzero(likely)]
+        return TaggedPath(probability, text, spans, votes, tokens, found)
+
+    def _span_votes(self, text: str, spans: list[Span], confidences: list[float]) -> Iterator[Vote]:
+        for (start, end, label), confidence in zip(spans, confidences, strict=True):
+            heard = text[start:end]
+            item = label.with_value(heard)
+            if not self.settings.error_elimination:
+                yield Vote(self.domain.spell(item), heard, confidence)
+            elif recovered := self.domain.recover(item, _DISTANCES[-1]):
+                yield Vote(recovered[0], heard, confidence, recovered[1])
+
+    def decide(self, paths: Sequence[TaggedPath], parameters: Parameters) -> list[Finding]:
+        weights = [max(path.probability, 1e-300) ** parameters["sharpness"] for path in paths]
+        mass = sum(weights)
+        posteriors: dict[Item, float] = defaultdict(float)
+        heard: dict[Item, str] = {}
+        for path, weight in zip(paths, weights, strict=True):
+            best: dict[Item, float] = {}
+            for item, words, probability, distance in path.votes:
+                if distance <= parameters["distance"]:
+                    best[item] = max(probability, best.get(item, 0))
+                    if words:
+                        heard.setdefault(item, words)
+            for item, probability in best.items():
+                posteriors[item] += probability * weight / mass
+        # With one path, every tagged span counts, as in the paper.
+        kept = {item for item, p in posteriors.items() if p >= parameters["confidence"]}
+        kept |= heard.keys() if len(paths) == 1 else set()
+        intents = [item for item in posteriors if item.slot is None]
+        if self.tagger.vocabulary.one_intent and intents:
+            kept = kept.difference(intents) | {max(intents, key=posteriors.__getitem__)}
+        return [Finding(item, heard.get(item), posteriors[item]) for item in kept]
+
+    def tune(
+        self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
+    ) -> Parameters:
+        tagged = self.tag(utterances)
+
+        def objective(parameters: Parameters) -> float:
+            found = (
+                [finding.item for finding in self.decide(paths, parameters)] for paths in tagged
+            )
+            return quality(references, found)
+
+        grid = {"distance": _DISTANCES} if self.settings.error_elimination else {}
+        if any(len(paths) > 1 for paths in tagged):
+            grid |= {"confidence": _CONFIDENCES, "sharpness": _SHARPNESSES}
+        return coordinate_ascent(objective, DEFAULTS, grid)
+
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+        return [
+            Reading(
+                paths[0].text,
+                self.domain.frame(self.decide(paths, DEFAULTS | parameters)),
+                paths[0].spans,
+            )
+            for paths in self.tag(utterances)
+        ]
