@@ -1,8 +1,35 @@
 """The settings of the `concepts` system."""
 
-from slu.schema import Settings
+from typing import Literal
+
+from slu.schema import Positive, Settings, Share, Weight
+
+
+class Scales(Settings, frozen=True):
+    """How the terms of a path's log score are weighed. The defaults give the paper's product."""
+
+    graph_scale: Weight = 1.0
+    word_scale: Weight = 1.0
+    value_scale: Weight = 1.0
+    concept_scale: Weight = 1.0
+    word_penalty: float = 0.0
+    concept_penalty: float = 0.0
+    # For a value that the system's previous turn named.
+    context_bonus: float = 0.0
 
 
 class ConceptSettings(Settings, frozen=True):
     # The inputs whose training graphs are learnt from. Segments are found on the transcripts.
-    train_on: list[str] = ["transcript"]
+    train_on: tuple[str, ...] = ("transcript",)
+    train_nbest: Positive = 5
+    # Condition the concept bigram on the system's previous turn, where the data has one.
+    context: bool = True
+    # `posterior` sums each item's probability over all paths. `best_path` is the paper's.
+    decision: Literal["posterior", "best_path"] = "posterior"
+    # The threshold at which a value that is in no list is mended by sound. 0 rejects it.
+    error_elimination: Share = 0.4
+    # Where tuning starts, and with `tune: false` what is used.
+    scales: Scales = Scales()
+    tune: bool = True
+    # How many readings each utterance's details hold.
+    readings: Positive = 1

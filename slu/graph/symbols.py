@@ -8,7 +8,8 @@ from slu.files import PathLike, read_lines, write_lines
 from slu.graph.wordgraph import EPSILON
 
 _MARK = re.compile(
-    r"(\\*)(?:<(?:eps|/?s|sil)>|!(?:null|enter|exit|sil|sent_start|sent_end)|\*delete\*|#\d+)",
+    r"(\\*)(?:<(?:eps|/?s|sil)>|!(?:null|enter|exit|sil|sent_start|sent_end)|\*delete\*|#\d+"
+    r"|\[\w+\]|\+\+\w+\+\+)",
     re.IGNORECASE,
 )
 
