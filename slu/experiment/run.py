@@ -56,6 +56,7 @@ class Run(msgspec.Struct, dict=True):
     def inputs(self) -> dict[str, InputSettings]:
         """The transcript, and the configured inputs or else one for each source in the data."""
         sources = sorted(path.name for path in DATA.glob("valid/hyps/*"))
+        sources += self.config.asr.names()
         named = self.config.inputs or {name: InputSettings(sources=[name]) for name in sources}
         return {TRANSCRIPT: InputSettings(sources=[TRANSCRIPT]), **named}
 

@@ -30,9 +30,12 @@ def _walk(directory: str) -> Iterator[str]:
     for entry in os.scandir(directory):
         if entry.name.startswith(".") or entry.name.endswith(".log"):
             continue
+        path = Path(entry.path)
+        if entry.is_symlink() and (path.parent / path.readlink()).with_name(FILE).exists():
+            continue  # A link that a nested task made.
         if entry.is_file():
             yield entry.path
-        elif entry.is_dir() and not Path(entry.path, FILE).exists():
+        elif entry.is_dir() and not (path / FILE).exists():
             yield from _walk(entry.path)
 
 
@@ -50,7 +53,7 @@ def _print(path: str, known: Print | None) -> Print:
 def fingerprints(
     paths: Iterable[Path], known: Mapping[str, Print], below: Path | None = None
 ) -> Prints:
-    """The print of each file at or under `paths`. A file that `known` shows untouched is not read."""
+    """The print of each file at or under `paths`. One that `known` shows untouched is not read."""
     prints = {}
     for path in paths:
         for file in _walk(str(path)) if path.is_dir() else [str(path)] if path.exists() else []:
