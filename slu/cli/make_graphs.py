@@ -6,15 +6,17 @@ from pathlib import Path
 
 import msgspec
 
+from slu.cli import arguments
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
-from slu.errors import InputError
+from slu.errors import InputError, suggest
+from slu.files import write_json
 from slu.graph.corpus import combine_all, top_texts
-from slu.graph.settings import InputSettings
-from slu.graph.sources import read_source
+from slu.graph.settings import FILE, InputSettings
+from slu.graph.sources import Source, read_source
 from slu.graph.store import write_graphs
+from slu.graph.tuning import tune_weights
 from slu.kaldi.tables import read_table, write_table
-from slu.schema import convert
 
 log = logging.getLogger(__name__)
 
@@ -25,28 +27,47 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA_DIR", type=Path)
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
     parser.add_argument("sources", metavar="NAME=PATH", nargs="+")
+    parser.add_argument(
+        "--tune-on",
+        nargs="+",
+        metavar=("DATA_DIR", "NAME=PATH"),
+        help="choose the sources' weights on this set, from its own hypotheses",
+    )
 
 
-def run(args: Namespace) -> None:
-    try:
-        settings = convert(msgspec.json.decode(args.settings), InputSettings, "SETTINGS_JSON")
-    except msgspec.DecodeError as error:
-        raise InputError(f"SETTINGS_JSON: {error}.") from None
-    ontology = Ontology.load(args.lang)
-    pronouncer = Pronouncer(ontology.language, ontology.pronunciations)
-    keys = read_table(args.data / "utt2spk")
-    sources = {}
-    for name, equals, path in (source.partition("=") for source in args.sources):
+def _read_sources(named: list[str], data: Path, settings: InputSettings) -> dict[str, Source]:
+    keys, sources = read_table(data / "utt2spk").keys(), {}
+    for name, equals, path in (source.partition("=") for source in named):
         if not equals:
             raise InputError(f"write the source '{name}' as NAME=PATH.")
         sources[name] = read_source(Path(path), settings)
-        missing = len(keys.keys() - sources[name].keys())
+        missing = len(keys - sources[name].keys())
         if sources[name] and missing == len(keys):
             raise InputError(
-                f"{path} has no utterance of {args.data}: its keys are like "
+                f"{path} has no utterance of {data}: its keys are like "
                 f"'{next(iter(sources[name]))}'. Use the keys of utt2spk."
             )
         if missing:
             log.warning("%s lacks %d of %d utterances", path, missing, len(keys))
+    for name in settings.weights.keys() - sources.keys():
+        raise InputError(f"weights: there is no source '{name}'. {suggest(name, sources)}")
+    return sources
+
+
+def run(args: Namespace) -> None:
+    settings = arguments.settings(args.settings, InputSettings)
+    ontology = Ontology.load(args.lang)
+    pronouncer = Pronouncer(ontology.language, ontology.pronunciations)
+    if args.tune_on:
+        held_out = Path(args.tune_on[0])
+        if not (sources := _read_sources(args.tune_on[1:], held_out, settings)):
+            raise InputError("--tune-on takes a data directory, and then its sources.")
+        settings = tune_weights(read_table(held_out / "text"), sources, settings, pronouncer)
+        log.info("weights chosen on %s: %s", held_out, settings.weights)
+    keys, sources = (
+        read_table(args.data / "utt2spk"),
+        _read_sources(args.sources, args.data, settings),
+    )
+    write_json(args.output / FILE, msgspec.to_builtins(settings))
     write_table(args.output / "text", top_texts(keys, sources))
     write_graphs(args.output, combine_all(keys, sources, settings, pronouncer))

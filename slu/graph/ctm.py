@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from slu.errors import InputError
 from slu.files import PathLike
@@ -19,7 +18,7 @@ def _segment(line: str) -> tuple[str, float, float]:
     return recording, float(start), float(end) if float(end) >= 0 else float("inf")
 
 
-def _utterances(words: _Words, segments: Path | None) -> Iterator[tuple[str, list[str]]]:
+def _utterances(words: _Words, segments: PathLike | None) -> Iterator[tuple[str, list[str]]]:
     cuts = defaultdict(list)
     for key, (recording, start, end) in (
         read_parsed(segments, _segment) if segments else {}
@@ -36,7 +35,7 @@ def _utterances(words: _Words, segments: Path | None) -> Iterator[tuple[str, lis
 
 
 def read_ctm(
-    text: str, where: PathLike, segments: Path | None = None
+    text: str, where: PathLike, segments: PathLike | None = None
 ) -> dict[str, list[Hypothesis]]:
     """Words in order of time, by recording, or by utterance where there are `segments`.
 

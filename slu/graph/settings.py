@@ -6,6 +6,9 @@ import msgspec
 
 from slu.schema import Positive, Settings, Share, Weight
 
+# In a directory of graphs: the settings that made them, with the weights that were tuned.
+FILE = "settings.json"
+
 Scale = Annotated[float, msgspec.Meta(gt=0, le=1000)]
 
 

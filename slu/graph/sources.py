@@ -33,7 +33,7 @@ def read_text_source(path: PathLike) -> Source:
     return {key: [Hypothesis(text)] for key, text in read_table(path).items()}
 
 
-def read_ctm_source(path: PathLike, segments: Path | None = None) -> Source:
+def read_ctm_source(path: PathLike, segments: PathLike | None = None) -> Source:
     with open_stream(path) as stream:
         return {**read_ctm(decode(stream.read(), path), path, segments)}
 

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from slu.errors import InputError
 from slu.experiment.run import DATA, GRAPHS, LANG, TRANSCRIPT, NotApplicableError, Run
 from slu.experiment.task import OUTPUT, Task
+from slu.graph.settings import InputSettings
 
 
 def source_path(source: str, set_name: str) -> Path:
@@ -25,15 +27,30 @@ def needed(run: Run) -> list[tuple[str, str]]:
     ]
 
 
+def _sources(settings: InputSettings, set_name: str) -> tuple[list[str], list[Path]]:
+    """A set's sources as arguments, and the files that they stand for."""
+    paths = {source: source_path(source, set_name) for source in settings.sources}
+    named = [f"{source}={path}" for source, path in paths.items()]
+    return named, [DATA / set_name / "utt2spk", *paths.values()]
+
+
 def tasks(run: Run) -> list[Task]:
     found = []
     for name, set_name in needed(run):
         settings, data = run.inputs[name], DATA / set_name
-        sources = {source: source_path(source, set_name) for source in settings.sources}
-        named = [f"{source}={path}" for source, path in sources.items()]
+        if not settings.sources:
+            raise InputError(
+                f"the input '{name}' has no sources. Write {name}: {{sources: [...]}}."
+            )
+        named, inputs = _sources(settings, set_name)
+        if settings.tune_weights and len(settings.sources) > 1:
+            held_out, files = _sources(settings, "valid")
+            named += ["--tune-on", str(DATA / "valid"), *held_out]
+            inputs += [DATA / "valid/text", *files]
         command = ["slu", "make-graphs", settings, LANG, data, OUTPUT, *named]
-        inputs = [LANG, data / "utt2spk", *sources.values()]
-        found.append(Task.of(GRAPHS / name / set_name, command, inputs))
+        found.append(
+            Task.of(GRAPHS / name / set_name, command, [LANG, *inputs], [data / "segments"])
+        )
     if not found:
         raise NotApplicableError("the only input is the transcript")
     return found

@@ -1,0 +1,34 @@
+corpus:
+  options: {url: "https://github.com/matthen/dstc/releases/download/v1"}
+
+# The rows of Calvo 2013, Table 2. The first one is what a packed model expects.
+inputs:
+  live+batch: {sources: [live, batch], tune_weights: true}
+  live_1best: {sources: [live], nbest: 1}
+  live_3best: {sources: [live], nbest: 3}
+  live_5best: {sources: [live], nbest: 5}
+  live_10best: {sources: [live]}
+  batch_1best: {sources: [batch], nbest: 1}
+  batch_3best: {sources: [batch], nbest: 3}
+  batch_5best: {sources: [batch], nbest: 5}
+  batch_10best: {sources: [batch]}
+  batch_cnet: {sources: [cnet]}
+  live+batch_1best: {sources: [live, batch], nbest: 1, tune_weights: true}
+  rover: {sources: [live, batch], tune_weights: true, rover: true}
+
+catalogue:
+  concepts: {train_on: [transcript, live+batch]}
+  # The paper's decoder: it learns from transcripts, has no context, and takes the best path.
+  concepts_paper:
+    kind: concepts
+    context: false
+    decision: best_path
+    error_elimination: 0
+    inputs: [transcript, live_1best, batch_1best, live+batch, rover]
+  crf_asr:
+    base: crf_ee
+    train_on: [transcript, live+batch]
+    inputs: [transcript, live_1best, batch_1best, live+batch]
+
+systems: [concepts]
+all_systems: [concepts, concepts_paper, crf_asr]

@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# Usage: data.sh DOMAIN_YAML OUT_DIR
+set -euo pipefail
+
+slu prepare domain "$@"

@@ -1,0 +1,93 @@
+"""The words of a training sentence whose concept is known before any learning."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from slu.concepts.segments import CLASS
+from slu.domain.items import Item
+from slu.domain.locate import is_spoken, locate
+from slu.domain.ontology import Ontology
+from slu.domain.tags import Span
+from slu.domain.text import join, match_key
+from slu.graph.wordgraph import Sentence
+
+_LEAST_LIKENESS = 0.7
+_LONGEST_GUESS = 8
+
+
+class Example(NamedTuple):
+    """A training sentence. `spans` count tokens, and are None where the corpus has no tags."""
+
+    words: Sentence
+    items: tuple[Item, ...]
+    spans: tuple[Span, ...] | None = None
+
+
+class Anchor(NamedTuple):
+    start: int
+    end: int
+    concept: Item
+    value: str | None = None
+
+
+class Anchored(NamedTuple):
+    """`floating` concepts have no place yet. `absent` items have a value that is not spelt."""
+
+    words: Sentence
+    anchors: list[Anchor]
+    floating: list[Item]
+    absent: list[Item]
+
+    def free(self) -> list[int]:
+        taken = {at for start, end, *_ in self.anchors for at in range(start, end)}
+        return [at for at in range(len(self.words)) if at not in taken]
+
+    def place(self, item: Item, start: int, end: int) -> None:
+        self.anchors.append(Anchor(start, end, item.with_value(CLASS), item.value))
+        self.anchors.sort(key=lambda anchor: anchor.start)
+        self.absent.remove(item)
+
+
+def _likeness(item: Item, words: Sequence[str], language: str) -> float:
+    return Indel.normalized_similarity(match_key(item.value or "", language), "".join(words))
+
+
+def _from_tags(example: Example, spans: Sequence[Span], ontology: Ontology) -> Anchored:
+    anchors, used = [], set()
+    for start, end, label in spans:
+        words = example.words[start:end]
+        meant = [item for item in example.items if item.label == label.label] or [label]
+        item = max(
+            meant, key=lambda item: (_likeness(item, words, ontology.language), item not in used)
+        )
+        used.add(item)
+        if is_spoken(item, ontology):
+            anchors.append(Anchor(start, end, item.with_value(CLASS), item.value or join(words)))
+        else:
+            anchors.append(Anchor(start, end, item))
+    rest = [item for item in example.items if item not in used]
+    absent = [item for item in rest if is_spoken(item, ontology)]
+    return Anchored(example.words, anchors, [item for item in rest if item not in absent], absent)
+
+
+def anchor(example: Example, ontology: Ontology) -> Anchored:
+    """By the tags, or else by where each value is spelt, exactly or nearly."""
+    if example.spans is not None:
+        found = _from_tags(example, example.spans, ontology)
+    else:
+        located = locate(example.items, example.words, ontology)
+        anchors = [Anchor(i, j, item.with_value(CLASS), item.value) for i, j, item in located.spans]
+        found = Anchored(example.words, anchors, located.unspoken, located.absent)
+    for item in list(found.absent):
+        free = set(found.free())
+        runs = [
+            (_likeness(item, found.words[start:end], ontology.language), start, end)
+            for start in free
+            for end in range(start + 1, start + 1 + _LONGEST_GUESS)
+            if free.issuperset(range(start, end))
+        ]
+        if runs and max(runs)[0] >= _LEAST_LIKENESS:
+            found.place(item, *max(runs)[1:])
+    return found

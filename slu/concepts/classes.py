@@ -1,0 +1,167 @@
+"""Values as classes: what can be said for each slot, and where a word graph says it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from slu.concepts.counts import Counts
+from slu.domain.elimination import Domain
+from slu.graph.arrays import Floats, Ints
+
+# How many half-matched values are followed at one node, the best first.
+MAX_PARTIAL = 512
+T = {"prior": 4.0, "least": 0.0}
+
+
+class Spellings(NamedTuple):
+    """Strings as code points: string `n` is `letters[first[n]:first[n + 1]]`."""
+
+    letters: Ints
+    first: Ints
+
+    @classmethod
+    def of(cls, strings: Sequence[str]) -> "Spellings":
+        letters = np.frombuffer("".join(strings).encode("utf-32-le", "replace"), np.int32)
+        return cls(letters, np.array([0, *map(len, strings)], np.int32).cumsum(dtype=np.int32))
+
+
+def plain(words: Iterable[str]) -> list[str]:
+    """Words as the pieces of a match key."""
+    return [word.replace("'", "") for word in words]
+
+
+class Classes:
+    """Forms sorted by match key, each with a slot, a value and log P(form, value | slot).
+
+    A closed slot also has the forms that training heard for its values. `unlisted` is the
+    probability that a slot is said in none of its forms, and so by its core's bigram.
+    """
+
+    def __init__(self, counts: Counts, domain: Domain) -> None:
+        heard: dict[str, dict[tuple[str, str], float]] = defaultdict(lambda: defaultdict(float))
+        for slot, words, value, weight in counts.forms:
+            key = "".join(plain(words.split()))
+            heard[slot][key, domain.lookup(slot, value) or value] += weight
+        self.slots = list(dict.fromkeys(filter(None, (each.slot for each in counts.concepts))))
+        self.unlisted: dict[str, float] = {}
+        rows = []
+        for number, name in enumerate(self.slots):
+            listed = domain.indexes[name].by_key if name in domain.indexes else {}
+            slot = domain.ontology.slots.get(name)
+            closed = bool(slot and slot.closed and listed)
+            forms = {
+                (key, value): weight
+                for (key, value), weight in heard[name].items()
+                if listed.get(key) == value
+                or (closed and domain.lookup(name, value) and weight >= T["least"])
+            }
+            # Good-Turing: forms that were heard once stand for those that were never heard.
+            stray = sum(
+                weight
+                for (key, value), weight in heard[name].items()
+                if listed.get(key) != value and (weight <= 1 or not closed)
+            )
+            unlisted = (stray + 0.5) / (sum(heard[name].values()) + 1) if listed else 1
+            self.unlisted[name] = unlisted
+            reserved = T["prior"] * max(1, sum(min(1, weight) for weight in forms.values()))
+            total = sum(forms.values()) + reserved
+            for form in listed.items():
+                forms[form] = forms.get(form, 0) + reserved / len(listed)
+            rows += [
+                (key, number, value, math.log((1 - unlisted) * weight / total))
+                for (key, value), weight in forms.items()
+            ]
+        rows.sort()
+        self.keys = Spellings.of([row[0] for row in rows])
+        self.slot = np.array([row[1] for row in rows], np.int32)
+        self.values = [row[2] for row in rows]
+        self.scores = np.array([row[3] for row in rows], np.float64)
+
+
+@njit(cache=True)
+def _narrow(keys: Spellings, low: int, high: int, depth: int, word: Ints) -> tuple[int, int]:
+    """Of keys that agree up to `depth`, those that go on with `word`."""
+    for offset, letter in enumerate(word):
+        for wanted in (letter + 0, letter + 1):
+            left, right = low, high
+            while left < right:
+                middle = (left + right) // 2
+                at = keys.first[middle] + depth + offset
+                if at >= keys.first[middle + 1] or keys.letters[at] < wanted:
+                    left = middle + 1
+                else:
+                    right = middle
+            low, high = (left, high) if wanted == letter else (low, left)
+        if low == high:
+            break
+    return low, high
+
+
+@njit(cache=True)
+def find_values(
+    arcs: Ints,
+    weights: Floats,
+    entering: Ints,
+    order: Ints,
+    words: Spellings,
+    keys: Spellings,
+    key_slot: Ints,
+    part_slot: Ints,
+) -> tuple[Ints, Floats, Ints]:
+    """Each stretch of the graph that spells a form, once for each part that takes its slot.
+
+    Returns rows of source, target, part, form and trail, sorted by target; the weight of each
+    one's best path; and the trails, whose rows are a label and the trail before it, or -1.
+    """
+    nodes, labels = len(entering) - 1, len(words.first) - 1
+    opening = [(0, 0)]
+    for label in range(1, labels):
+        word = words.letters[words.first[label] : words.first[label + 1]]
+        opening.append(_narrow(keys, 0, len(key_slot), 0, word))
+    # A match so far: minus its weight, its source, its range of keys, letters, label, and trail.
+    matches, first = [(0.0, 0, 0, 0, 0, 0, 0)][:0], np.zeros(nodes + 1, np.int64)
+    rows, scores = [(0, 0, 0, 0, 0)][:0], [0.0][:0]
+    for node in range(nodes):
+        found = matches[:0]
+        for arc in order[entering[node] : entering[node + 1]]:
+            source, label = np.int64(arcs[0, arc]), np.int64(arcs[2, arc])
+            word = words.letters[words.first[label] : words.first[label + 1]]
+            low, high = opening[label]
+            if low < high:
+                found.append((-weights[arc], source, low, high, len(word), label, -1))
+            for trail in range(first[source], first[source + 1]):
+                cost, start, low, high, depth, _, _ = matches[trail]
+                if keys.first[high] - keys.first[high - 1] > depth:
+                    low, high = _narrow(keys, low, high, depth, word)
+                    if low < high:
+                        cost, depth = cost - weights[arc], depth + len(word)
+                        found.append((cost, start, low, high, depth, label, trail))
+        for index in np.argsort(np.array([each[0] for each in found]), kind="mergesort"):
+            cost, start, low, high, depth, label, _ = found[index]
+            fresh = len(matches) - first[node] < MAX_PARTIAL
+            for other in range(first[node], len(matches) if fresh else 0):
+                _, its_start, its_low, _, its_depth, its_label, _ = matches[other]
+                alike = its_start == start and its_low == low and its_depth == depth
+                fresh &= not alike or (its_label == 0) != (label == 0)
+            if not fresh:
+                continue
+            # A value ends with a word, so that no path is counted twice.
+            while label and low < high and keys.first[low + 1] - keys.first[low] == depth:
+                for part in range(len(part_slot)):
+                    if part_slot[part] == key_slot[low]:
+                        rows.append((start, node, part, low, len(matches)))
+                        scores.append(-cost)
+                low += 1
+            matches.append(found[index])
+        first[node + 1] = len(matches)
+    table, trails = np.empty((len(rows), 5), np.int32), np.empty((len(matches), 2), np.int32)
+    for index, row in enumerate(rows):
+        for column in range(5):
+            table[index, column] = row[column]
+    for index, match in enumerate(matches):
+        trails[index, 0], trails[index, 1] = match[5], match[6]
+    return table, np.array(scores), trails

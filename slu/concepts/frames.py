@@ -1,0 +1,51 @@
+"""The frame converter (Calvo 2013, section 5), driven by the ontology."""
+
+from collections.abc import Iterable
+
+from slu.concepts.decoder import Candidate
+from slu.concepts.segments import CLASS, FILLER
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.domain.reading import Finding
+
+# Two values of one slot are mostly rivals for the same words, which cannot both be this likely.
+_SURE = 0.5
+
+
+class FrameConverter:
+    def __init__(self, domain: Domain, error_elimination: float) -> None:
+        self.domain, self.threshold = domain, error_elimination
+
+    def item(self, concept: Item, value: str | None, heard: str) -> Item | None:
+        """What a segment puts into the frame: nothing if it is irrelevant or its value is wrong."""
+        if concept == FILLER or concept.act in self.domain.ontology.ignore:
+            return None
+        if concept.value != CLASS:
+            return concept
+        if value := value or self.domain.lookup(concept.slot, heard):
+            return concept.with_value(value)
+        slot = self.domain.ontology.slots.get(concept.slot or "")
+        if not slot or not slot.closed:
+            return concept.with_value(heard)
+        mended = self.threshold and self.domain.recover(concept.with_value(heard), self.threshold)
+        return mended[0] if mended else None
+
+    def findings(self, candidates: Iterable[tuple[Candidate, str]]) -> list[Finding]:
+        """Each item once, the likeliest first, from candidates with what was heard of them."""
+        found: dict[Item, Finding] = {}
+        for candidate, heard in sorted(candidates, key=lambda each: -each[0].posterior):
+            if item := self.item(candidate.concept, candidate.value, heard):
+                _, first_heard, earlier = found.get(item) or (item, heard or None, 0.0)
+                found[item] = Finding(item, first_heard, min(1.0, earlier + candidate.posterior))
+        return sorted(found.values(), key=lambda finding: -finding.confidence)
+
+
+def accept(findings: Iterable[Finding], threshold: float) -> list[Finding]:
+    """Those above the threshold, from findings with the likeliest first."""
+    kept: list[Finding] = []
+    for finding in findings:
+        if finding.confidence <= threshold:
+            break
+        if finding.confidence > _SURE or all(each.item[:2] != finding.item[:2] for each in kept):
+            kept.append(finding)
+    return kept

@@ -1,0 +1,90 @@
+"""The concept models, and a word graph made ready for them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from slu.concepts import search, trellis
+from slu.concepts.automata import START, UNKNOWN, Automata
+from slu.concepts.classes import Classes, Spellings, find_values, plain
+from slu.concepts.counts import Counts, context_keys
+from slu.concepts.segments import CLASS, CORE, FILLER
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.errors import InputError
+from slu.graph.arrays import Floats, Ints
+from slu.graph.paths import grouped, offsets
+from slu.graph.wordgraph import Sentence, WordGraph
+
+# A graph that needs more states than this is pruned until it does not. A state takes 16 bytes.
+MAX_STATES = 30_000_000
+
+
+class Prepared(NamedTuple):
+    """A graph with the work done that does not depend on the scales."""
+
+    graph: WordGraph
+    layout: trellis.Layout
+    value_paths: Floats
+    value_scores: Floats
+    in_context: Floats
+    trails: Ints
+    context: tuple[str, ...]
+
+    def said(self, value: int) -> Sentence:
+        """The words that spell one of the layout's values."""
+        labels, trail = [], self.layout.values[value, 4]
+        while trail >= 0:
+            label, trail = self.trails[trail].tolist()
+            labels.append(label)
+        return tuple(self.graph.words[label] for label in reversed(labels) if label)
+
+
+class ConceptModel:
+    def __init__(self, counts: Counts, domain: Domain) -> None:
+        self.automata, self.classes = Automata(counts), Classes(counts, domain)
+        self.tagged = counts.tagged
+        size = self.automata.end + 1
+        self.part_slot, self.meanings = np.full(size, -1, np.int32), np.zeros(size, np.int32)
+        self.unlisted = np.ones(size)
+        for part, (index, role) in enumerate(self.automata.parts):
+            concept = counts.concepts[index]
+            if role == CORE and concept.value == CLASS and concept.slot:
+                self.part_slot[part] = self.classes.slots.index(concept.slot)
+                self.unlisted[part] = self.classes.unlisted[concept.slot]
+                self.meanings[part] = search.ITS_WORDS
+            elif role == CORE and concept != FILLER and concept.act not in domain.ontology.ignore:
+                self.meanings[part] = search.ITSELF
+        self._known = lru_cache(maxsize=4096)(lambda turn: self.automata.known(context_keys(turn)))
+
+    def prepare(self, graph: WordGraph, context: Sequence[Item] = ()) -> Prepared:
+        most, beam = MAX_STATES // len(self.meanings), 32.0
+        while True:
+            entering, order = grouped(graph.arcs[1], graph.nodes)
+            rows, history = trellis.histories(graph.arcs, entering, order, len(graph.words), most)
+            if len(history) <= most:
+                break
+            if beam < 0.1:
+                raise InputError(f"the graph needs more than the limit of {MAX_STATES} states.")
+            graph, beam = graph.pruned(beam), beam / 1.5
+        known, classes = self.automata.vocabulary.get, self.classes
+        symbol = np.array([START, *(known(word, UNKNOWN) for word in graph.words[1:])], np.int32)
+        words = Spellings.of(plain(graph.words))
+        values, weights, trails = find_values(
+            graph.arcs,
+            graph.weights,
+            entering,
+            order,
+            words,
+            classes.keys,
+            classes.slot,
+            self.part_slot,
+        )
+        closing = offsets(values[:, 1].copy(), len(rows) - 1)
+        layout = trellis.Layout(graph.arcs, entering, order, rows, history, symbol, values, closing)
+        named, forms = {item.value for item in context}, values[:, 3]
+        in_context = np.array([classes.values[form] in named for form in forms.tolist()], float)
+        keys = self._known(tuple(context))
+        return Prepared(graph, layout, weights, classes.scores[forms], in_context, trails, keys)

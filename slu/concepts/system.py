@@ -1,0 +1,176 @@
+"""The `concepts` system."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from slu.concepts.counts import Counts, count
+from slu.concepts.decoder import Analysis, Decoder
+from slu.concepts.frames import FrameConverter, accept
+from slu.concepts.model import ConceptModel, Prepared
+from slu.concepts.segments import CLASS, FILLER, Segment, concept_name
+from slu.concepts.settings import ConceptSettings, Scales
+from slu.concepts.training import read_samples
+from slu.concepts.tuning import brier_score, tune_scales
+from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.domain.elimination import Domain
+from slu.domain.items import Item, format_items
+from slu.domain.reading import Finding, Reading
+from slu.domain.tags import Span
+from slu.domain.text import join
+from slu.scoring.semantic import quality
+
+_THRESHOLD = "threshold"
+# In order of preference.
+_THRESHOLDS = (0.5, 0.45, 0.4, 0.55, 0.35, 0.3)
+_MOST_TUNED_ON = 2000
+
+
+class Placed(NamedTuple):
+    """A segment with the characters of its core, and the item that it gives."""
+
+    segment: Segment
+    start: int
+    end: int
+    item: Item | None
+
+
+class Understood(NamedTuple):
+    """The best path as text, its segments, and every likely item, the likeliest first."""
+
+    text: str
+    segments: list[Placed]
+    findings: list[Finding]
+    score: float
+
+
+class ConceptSystem:
+    @classmethod
+    def train(cls, settings: ConceptSettings, training: Training, directory: Path) -> None:
+        samples = read_samples(settings, training)
+        count(list(samples.values()), training.domain.ontology).save(directory)
+
+    def __init__(
+        self, settings: ConceptSettings, domain: Domain, source: Path | Counts, device: str = "cpu"
+    ) -> None:
+        counts = source if isinstance(source, Counts) else Counts.load(source)
+        self.settings, self.domain, self.model = settings, domain, ConceptModel(counts, domain)
+        self.converter = FrameConverter(domain, settings.error_elimination)
+        self._decoder = lru_cache(maxsize=2)(lambda scales: Decoder(self.model, scales))
+
+    def decoder(self, parameters: Parameters) -> Decoder:
+        scales = {name: value for name, value in parameters.items() if name != _THRESHOLD}
+        return self._decoder(msgspec.structs.replace(self.settings.scales, **scales))
+
+    def prepare(self, utterance: Utterance) -> Prepared:
+        return self.model.prepare(
+            utterance.graph, utterance.context if self.settings.context else ()
+        )
+
+    def _place(self, utterance: Utterance, analysis: Analysis) -> tuple[str, list[Placed]]:
+        words = [word for segment in analysis.segments for word in segment.words]
+        text, units = utterance.written(words, self.domain.language)
+        placed, at = [], 0
+        for segment in analysis.segments:
+            first = at + len(segment.before)
+            start, end = units[first].start, units[first + len(segment.core) - 1].end
+            item = self.converter.item(segment.concept, segment.value, text[start:end])
+            placed.append(Placed(segment, start, end, item))
+            at += len(segment.words)
+        return text, placed
+
+    def analyse(self, utterance: Utterance, prepared: Prepared, decoder: Decoder) -> Understood:
+        best = decoder.best_paths(prepared)[0]
+        text, placed = self._place(utterance, best)
+        written = {
+            (segment.concept, segment.core if segment.concept.value == CLASS else ()): text[i:j]
+            for segment, i, j, _ in placed
+        }
+        findings = self.converter.findings(
+            (each, written.get((each.concept, each.said)) or join(each.said))
+            for each in decoder.candidates(prepared, best)
+        )
+        return Understood(text, placed, findings, best.score)
+
+    def _decide(self, understood: Understood, threshold: float) -> list[Finding]:
+        if self.settings.decision == "posterior":
+            return accept(understood.findings, threshold)
+        known = {finding.item: finding for finding in understood.findings}
+        return [
+            known.get(item) or Finding(item, understood.text[start:end], 0.0)
+            for _, start, end, item in understood.segments
+            if item
+        ]
+
+    def tune(
+        self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
+    ) -> Parameters:
+        if not self.settings.tune:
+            return {}
+        stride = 1 + len(utterances) // _MOST_TUNED_ON
+        prepared = [(utterance, self.prepare(utterance)) for utterance in utterances[::stride]]
+        references = references[::stride]
+
+        def analysed(scales: Scales) -> list[Understood]:
+            decoder = Decoder(self.model, scales)
+            return [self.analyse(*pair, decoder) for pair in prepared]
+
+        def measured(found: list[Understood], threshold: float) -> float:
+            decided = (
+                [finding.item for finding in self._decide(each, threshold)] for each in found
+            )
+            return quality(references, decided)
+
+        def errors(scales: Scales) -> float:
+            if self.settings.decision == "posterior":
+                return brier_score((each.findings for each in analysed(scales)), references)
+            return len(references) * (1 - measured(analysed(scales), 0) / 100)
+
+        scales = tune_scales(errors, self.settings.scales)
+        found = analysed(scales)
+        threshold = max(_THRESHOLDS, key=lambda threshold: measured(found, threshold))
+        return msgspec.structs.asdict(scales) | {_THRESHOLD: threshold}
+
+    def _readings(
+        self, utterance: Utterance, prepared: Prepared, decoder: Decoder
+    ) -> Iterator[dict[str, Any]]:
+        """The best paths that give different frames."""
+        seen: set[str] = set()
+        # Paths differ in their concepts, and several of those can give one frame.
+        for analysis in decoder.best_paths(prepared, 4 * self.settings.readings):
+            text, placed = self._place(utterance, analysis)
+            items = format_items(
+                self.domain.ontology.order(each.item for each in placed if each.item)
+            )
+            if items not in seen and len(seen) < self.settings.readings:
+                seen.add(items)
+                yield {"text": text, "items": items, "score": round(analysis.score, 4)}
+
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+        decoder, threshold = self.decoder(parameters), parameters.get(_THRESHOLD, _THRESHOLDS[0])
+        return [self._read(utterance, decoder, threshold) for utterance in utterances]
+
+    def _read(self, utterance: Utterance, decoder: Decoder, threshold: float) -> Reading:
+        prepared = self.prepare(utterance)
+        understood = self.analyse(utterance, prepared, decoder)
+        segments, tagged = [each.segment for each in understood.segments], self.model.tagged
+        labels = [segment.concept.label for segment in segments if segment.concept != FILLER]
+        extra = {
+            "score": round(understood.score, 4),
+            "segments": [
+                [join(segment.words), concept_name(segment.concept)] for segment in segments
+            ],
+            "concepts": [str(label) for label in labels if tagged is None or label in tagged],
+        }
+        if self.settings.readings > 1:
+            extra["readings"] = list(self._readings(utterance, prepared, decoder))
+        spans = [
+            Span(start, end, segment.concept.label)
+            for segment, start, end, _ in understood.segments
+            if segment.concept.value == CLASS
+        ]
+        frame = self.domain.frame(self._decide(understood, threshold))
+        return Reading(understood.text, frame, spans, extra)

@@ -1,0 +1,48 @@
+"""From a data directory to the samples that the concept models are counted from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from slu.concepts.anchors import Example
+from slu.concepts.counts import Sample
+from slu.concepts.settings import ConceptSettings
+from slu.corpora.utterances import TRANSCRIPT, Training, Utterance
+from slu.domain.items import Item
+from slu.domain.tags import Span, in_units
+from slu.domain.text import MAX_TOKENS, tokenize
+from slu.errors import InputError
+from slu.graph.wordgraph import Sentence
+
+
+def example(
+    text: str, items: Iterable[Item], spans: Sequence[Span] | None, language: str
+) -> Example:
+    """`spans` count characters of `text`."""
+    units = tokenize(text, language)
+    tagged = None if spans is None else tuple(in_units(spans, units))
+    return Example(tuple(unit.text for unit in units), tuple(items), tagged)
+
+
+def add_hypotheses(samples: Mapping[str, Sample], heard: Iterable[Utterance], nbest: int) -> None:
+    """Each utterance's best sentences count once between them."""
+    for utterance in heard:
+        if sample := samples.get(utterance.key):
+            best = utterance.graph.nbest(nbest)
+            total = sum(share for _, share in best)
+            for sentence, share in best:
+                sample.heard[sentence] = sample.heard.get(sentence, 0.0) + share / total
+
+
+def read_samples(settings: ConceptSettings, training: Training) -> dict[str, Sample]:
+    """By key. `counts.count` takes any subset of them."""
+    data, samples = training.data(), {}
+    for key, items in data.semantic.items():
+        said = example(data.text.get(key, ""), items, data.spans.get(key), training.domain.language)
+        if key in data.text and len(said.words) <= MAX_TOKENS:
+            own: dict[Sentence, float] = {said.words: 1} if TRANSCRIPT in settings.train_on else {}
+            samples[key] = Sample(said, own, data.context.get(key, ()) if settings.context else ())
+    for name in settings.train_on:
+        if name != TRANSCRIPT:
+            add_hypotheses(samples, training.utterances(name), settings.train_nbest)
+    if not any(sentence for sample in samples.values() for sentence in sample.heard):
+        raise InputError(f"{data.path} has no words to learn from. Check `text`, and `train_on`.")
+    return samples
