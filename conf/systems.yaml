@@ -15,3 +15,6 @@ catalogue:
 
   # Calvo 2013.
   concepts: {kind: concepts}
+
+  # One decision over the taggers, the concept decoder, sound, the word graph and the context.
+  linker: {kind: linker}

@@ -71,5 +71,5 @@ def write_lines(path: PathLike, lines: Iterable[str]) -> None:
         stream.writelines(ended)
 
 
-def write_json(path: PathLike, value: object) -> None:
-    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=1)])
+def write_json(path: PathLike, value: object, compact: bool = False) -> None:
+    write_lines(path, [json.dumps(value, ensure_ascii=False, indent=None if compact else 1)])

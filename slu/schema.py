@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterator
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 import msgspec
 import yaml
@@ -25,9 +25,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class _TextLoader(yaml.CSafeLoader):
     """Keeps `007`, `no` and `1.10` as written: the schema alone says what is a number."""
 
-    yaml_implicit_resolvers: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
-        "": [("tag:yaml.org,2002:null", re.compile("^$"))]
-    }
+    yaml_implicit_resolvers = {"": [("tag:yaml.org,2002:null", re.compile("^$"))]}
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()

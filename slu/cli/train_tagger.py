@@ -12,10 +12,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("settings", metavar="SETTINGS_JSON")
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--embeddings", type=Path, help="a word2vec file to start from")
+    parser.add_argument("--fold", type=int, nargs=2, metavar=("K", "N"), help="leave out fold K")
     arguments.add_workspace(parser)
 
 
 def run(args: Namespace) -> None:
     settings = arguments.settings(args.settings, NetworkSettings)
-    train(settings, arguments.training(args, args.seed), args.output, args.embeddings)
+    fold = (args.fold[0] - 1, args.fold[1]) if args.fold else None
+    train(settings, arguments.training(args, args.seed), args.output, fold)

@@ -30,7 +30,7 @@ class Template(NamedTuple):
 
 
 def _pools[T](kept: list[T], held: list[T]) -> dict[str, tuple[list[T], list[T]]]:
-    """For each set, what training has and what only that set has. `valid` shares none with `test`."""
+    """For each set, what training has and what it lacks. `valid` shares none with `test`."""
     own = {"train": [], "valid": held[1::2], "dev": held[::2], "test": held[::2]}
     return {name: (kept, own[name]) for name in SETS}
 
@@ -49,7 +49,7 @@ class Generator:
             for name, slot in self.ontology.slots.items()
         }
         self.templates = self._hold_out_templates([self._template(s) for s in written.sentences])
-        self.values = {}
+        self.values: dict[str, dict[str, tuple[list[str], list[str]]]] = {}
         for forms, names in self.ontology.lexicons():
             self.values |= dict.fromkeys(names, self._hold_out_values(forms))
 
@@ -104,7 +104,7 @@ class Generator:
         return [(text, self._item(part.label, " ".join(text.split())))]
 
     def _item(self, label: Item, said: str) -> Item:
-        """A label on a slot that takes values means the words under it, unless it asks for the slot."""
+        """A slot that takes values gets the words under its label, unless it is asked for."""
         slot = self.ontology.slots.get(label.slot or "")
         if not slot or label.value or label.act == "request" or (slot.closed and not slot.values):
             return label

@@ -31,7 +31,7 @@ def _label_faults(data: DataDir, ontology: Ontology) -> Iterator[str]:
             item.value and ontology.slots[item.slot].closed and item.value not in known[item.slot]
         )
 
-    faults = defaultdict(list)
+    faults: dict[str, list[str]] = defaultdict(list)
     for key, items in data.semantic.items():
         found = {"not in the ontology": list(filter(is_unknown, items))}
         if key in data.text and key not in data.spans:

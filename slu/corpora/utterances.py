@@ -1,7 +1,9 @@
 """What systems read, and what a system is."""
 
+import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -9,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu.corpora.datadir import DataDir
+from slu.corpora.simulation import Simulator
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.reading import Reading
@@ -18,6 +21,7 @@ from slu.graph.wordgraph import WordGraph
 from slu.kaldi.tables import read_table
 
 TRANSCRIPT = "transcript"
+SIMULATED = "simulated"
 
 type Parameters = dict[str, float]
 
@@ -37,11 +41,11 @@ class Utterance:
         return len(self.text) <= MAX_TOKENS or len(tokens(self.text)) <= MAX_TOKENS
 
     def written(self, path: Sequence[str], language: str) -> tuple[str, list[Token]]:
-        """A path of the graph as text, in the original spelling if known, and its tokens' places."""
+        """A path of the graph as text, spelt as it was written if known, and its tokens."""
         units = tokenize(self.text, language)
         if [unit.text for unit in units] == list(path):
             return self.text, units
-        text, units, end = join(tuple(path)), [], 0
+        text, units, end = join(path), [], 0
         for token in path:
             start = text.index(token, end)
             end = start + len(token)
@@ -93,7 +97,36 @@ class Training:
         return DataDir(self.workspace.data / set_name)
 
     def utterances(self, input_name: str, set_name: str = "train") -> Iterator[Utterance]:
+        if input_name == SIMULATED:
+            return self._simulate(set_name)
         return self.workspace.utterances(input_name, set_name, self.domain.language)
+
+    def _simulate(self, set_name: str) -> Iterator[Utterance]:
+        """Errors can be undone only by a closed list of values, so without one there are none."""
+        slots, language = self.domain.ontology.slots, self.domain.language
+        forms = [
+            f
+            for index, names in self.domain.lexicons
+            if slots[names[0]].closed
+            for f in index.forms
+        ]
+        if not forms:
+            return
+        texts = chain(self.data().text.values(), forms)
+        simulator = Simulator((tokens(text, language) for text in texts), self.domain.pronouncer)
+        for utterance in self.utterances(TRANSCRIPT, set_name):
+            heard = simulator.corrupt(utterance.graph.best(), random.Random(utterance.key))
+            yield replace(utterance, graph=WordGraph.from_tokens(heard), text=join(heard))
+
+    def folds(self, sets: Sequence[str], count: int) -> dict[str, int]:
+        """Each utterance's fold. A speaker stays in one, unless there are too few of them."""
+        speakers = {key: name for each in sets for key, name in self.data(each).speakers.items()}
+        if len(set(speakers.values())) < 2 * count:
+            speakers = {key: key for key in speakers}
+        names = sorted(set(speakers.values()))
+        random.Random(0).shuffle(names)
+        fold = {name: number % count for number, name in enumerate(names)}
+        return {key: fold[name] for key, name in speakers.items()}
 
 
 class System(Protocol):

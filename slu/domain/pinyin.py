@@ -41,4 +41,4 @@ def likely_readings(characters: Sequence[str]) -> list[str]:
     """One syllable for each character, chosen by the word that it stands in."""
     if all(len(all_readings(character)) == 1 for character in characters):
         return [all_readings(character)[0] for character in characters]
-    return list(lazy_pinyin("".join(characters), errors=list))
+    return list(lazy_pinyin("".join(characters)))

@@ -1,5 +1,6 @@
 """Labelled spans, and their IOB form (Li 2019, section 2)."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -22,11 +23,10 @@ class Span(NamedTuple):
 
 def _format_label(label: Item) -> str:
     # A table splits at spaces, so a name holds them as JSON escapes.
-    if " " not in str(label):
+    if len(str(label).split()) == 1:
         return str(label)
-    quoted = [str(Item(name))[:-2].strip('"') if name else "" for name in label[:2]]
-    act, slot = (f'"{name}"' if name else "" for name in quoted)
-    return f"{act}({slot})".replace(" ", r"\u0020")
+    act, slot = (json.dumps(name, ensure_ascii=False) if name else "" for name in label[:2])
+    return re.sub(r"\s", lambda space: rf"\u{ord(space[0]):04x}", f"{act}({slot})")
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """Text as tokens: characters in scripts that are written without spaces, words in the others."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _WORD = regex.compile(rf"{_CHARACTER}|[^\s{_UNSPACED}]+")
 _TOKEN = regex.compile(
     rf"{_CHARACTER}|(?:[^{_SILENT}{_UNSPACED}]|[{{}}]|(?<=\d)[.,．](?=\d)|(?<![\w\p{{Pd}}])-(?=\d))+"
 )
+_SPACE_BY_CHARACTER = regex.compile(rf"(?<=[{_UNSPACED}]\p{{M}}*) | (?=[{_UNSPACED}])")
 _QUOTES = "'‘’"
 _UNWRITTEN = regex.compile(r"[\s\p{Cf}\p{Variation_Selector}]")
 
@@ -37,7 +39,7 @@ class Token(NamedTuple):
 def fold(word: str) -> str:
     """One spelling for all cases, widths and Unicode forms of a word."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", word).casefold())
-    return _UNWRITTEN.sub("", folded).replace("’", "'")
+    return str(_UNWRITTEN.sub("", folded)).replace("’", "'")
 
 
 def words(text: str) -> list[str]:
@@ -66,12 +68,9 @@ def tokens(text: str, language: str | None = None) -> list[str]:
     return [token for word in _TOKEN.findall(text) for token in _normalise(word, language)]
 
 
-def join(parts: list[str] | tuple[str, ...]) -> str:
+def join(parts: Iterable[str]) -> str:
     """Tokens as text, with no space beside a character of an unspaced script."""
-    return _SPACE_BY_CHARACTER.sub("", " ".join(parts))
-
-
-_SPACE_BY_CHARACTER = regex.compile(rf"(?<=[{_UNSPACED}]\p{{M}}*) | (?=[{_UNSPACED}])")
+    return str(_SPACE_BY_CHARACTER.sub("", " ".join(parts)))
 
 
 def match_key(text: str, language: str) -> str:

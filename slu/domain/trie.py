@@ -31,7 +31,7 @@ def build(sequences: Sequence[Sequence[int]]) -> Trie:
     order = sorted(range(len(sequences)), key=sequences.__getitem__)  # type: ignore[arg-type]
     flat = np.fromiter(chain.from_iterable(sequences[i] for i in order), np.int32)
     lengths = np.array([len(sequences[i]) for i in order], np.int32)
-    return Trie(*_build(flat, lengths), entries=np.array(order, np.int32))  # type: ignore[misc]
+    return Trie(*_build(flat, lengths), entries=np.array(order, np.int32))
 
 
 @njit(cache=True)
@@ -99,3 +99,50 @@ def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
                     found.append(int(entry))  # noqa: PERF401
             node += 1
     return best, found
+
+
+@njit(cache=True)
+def occurrences(trie: Trie, cost: Costs, is_edge: NDArray[np.bool_], rate: float) -> Costs:
+    """Entries that occur between two edges of a query, with at most `rate` edits for each symbol.
+
+    Gives the rows (entry, start, end, distance, length) of each entry's closest occurrences. A
+    prefix that is already well past that rate is given up.
+    """
+    size = cost.shape[1]
+    rows = np.empty((trie.longest[0] + 1, size + 1), np.float32)
+    starts = np.empty((trie.longest[0] + 1, size + 1), np.int32)
+    for j in range(size + 1):
+        starts[0, j] = j if is_edge[j] else starts[0, j - 1]
+        rows[0, j] = j - starts[0, j]
+    found = [(0.0, 0.0, 0.0, 0.0, 0.0) for _ in range(0)]
+    node = 1
+    while node < len(trie.symbol):
+        level = trie.depth[node]
+        above, row, prices = rows[level - 1], rows[level], cost[trie.symbol[node]]
+        before, start = starts[level - 1], starts[level]
+        row[0], start[0] = level, 0
+        least = closest = np.float32(level)
+        for j in range(1, size + 1):
+            best, origin = above[j - 1] + prices[j - 1], before[j - 1]
+            if above[j] + 1 < best:
+                best, origin = above[j] + np.float32(1), before[j]
+            if row[j - 1] + 1 < best:
+                best, origin = row[j - 1] + np.float32(1), start[j - 1]
+            row[j], start[j] = best, origin
+            least = min(least, best)
+            if is_edge[j]:
+                closest = min(closest, best)
+        if least > min(rate * trie.longest[node], 1 + 0.8 * rate * level):
+            node = trie.after[node]
+            continue
+        if closest <= rate * level:
+            for entry in trie.entries[trie.first[node] : trie.first[node + 1]]:
+                for j in range(1, size + 1):
+                    if is_edge[j] and row[j] == closest and start[j] < j:
+                        place = float(entry), float(start[j]), float(j)
+                        found.append((*place, float(closest), float(level)))
+        node += 1
+    table = np.empty((len(found), 5), np.float32)
+    for number, each in enumerate(found):
+        table[number] = each
+    return table

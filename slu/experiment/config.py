@@ -98,7 +98,7 @@ class Config(Settings, frozen=True):
 
 
 def merge(layers: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Later layers win. Mappings merge key by key, and a key with no value removes an earlier one."""
+    """Later layers win. Mappings merge key by key, and a key with no value is removed."""
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():

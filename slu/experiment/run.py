@@ -17,6 +17,7 @@ LANG = DATA / "lang"
 GRAPHS = Path("exp/graphs")
 ENCODER = Path("dump/encoder")
 TRANSCRIPT = "transcript"
+SIMULATED = "simulated"
 
 
 class NotApplicableError(Exception):
@@ -40,8 +41,9 @@ class Run(msgspec.Struct, dict=True):
         return msgspec.json.decode(RECORD.read_bytes(), type=cls)
 
     def resolve(self, path: str) -> Path:
-        """A path from the configuration, which starts at the recipe."""
-        return Path(self.recipe) / Path(path).expanduser()
+        """A configured path. It starts at the recipe, unless it is in data/, dump/ or exp/."""
+        is_own = path.startswith(("data/", "dump/", "exp/"))
+        return Path(path) if is_own else Path(self.recipe) / Path(path).expanduser()
 
     @cached_property
     def sets(self) -> list[str]:
@@ -61,6 +63,8 @@ class Run(msgspec.Struct, dict=True):
         return {TRANSCRIPT: InputSettings(sources=[TRANSCRIPT]), **named}
 
     def known_inputs(self, names: Sequence[str], where: str) -> list[str]:
+        """`names`, less the simulated input, which needs no files of its own."""
+        names = [name for name in names if name != SIMULATED]
         for name in names:
             if name not in self.inputs:
                 raise InputError(
@@ -70,7 +74,20 @@ class Run(msgspec.Struct, dict=True):
 
     @cached_property
     def systems(self) -> list[System]:
-        return [self.config.system(name) for name in self.config.selected()]
+        return [self.system(name) for name in self.config.selected()]
+
+    def system(self, name: str) -> System:
+        """A catalogue entry. To train on `recognised` is to train on the recipe's main input."""
+        system = self.config.system(name)
+        if "recognised" not in system.settings.train_on:
+            return system
+        main = next(
+            (n for n in self.config.pack_inputs or self.inputs if n != TRANSCRIPT), SIMULATED
+        )
+        train_on = tuple(
+            main if each == "recognised" else each for each in system.settings.train_on
+        )
+        return system._replace(settings=msgspec.structs.replace(system.settings, train_on=train_on))
 
     def inputs_of(self, system: System) -> list[str]:
         return self.known_inputs(system.inputs or list(self.inputs), system.name)

@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, NamedTuple
 
 from slu.concepts.settings import ConceptSettings
-from slu.linking.settings import RuleSettings
+from slu.linking.settings import LinkerSettings, RuleSettings
 from slu.schema import Settings
 from slu.tagging.settings import TaggerSettings
 
@@ -29,4 +29,5 @@ KINDS = {
     "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem"),
     "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem"),
     "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem"),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem"),
 }

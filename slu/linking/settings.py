@@ -1,7 +1,28 @@
-"""The settings of the systems in this package."""
+"""The settings of the systems in this package. docs/configuration.md explains each."""
 
-from slu.schema import Settings
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from slu.schema import Positive, Settings
+from slu.tagging.settings import Names, NetworkSettings, Rate
+
+type Evidence = Literal[
+    "tagger", "sound", "confusions", "graph", "context", "memory", "rivals", "concepts"
+]
 
 
 class RuleSettings(Settings, frozen=True):
     train_on: tuple[str, ...] = ("transcript",)
+
+
+class LinkerSettings(NetworkSettings, frozen=True):
+    lexicon_features: bool = True
+    train_on: Names = ("transcript", "recognised")
+    folds: Annotated[int, Meta(ge=2, le=50)] = 4
+    beam: Positive = 4
+    paths: Positive = 10
+    without: tuple[Evidence, ...] = ()
+    trees: Positive = 400
+    leaves: Annotated[int, Meta(ge=2, le=1000)] = 15
+    shrinkage: Rate = 0.06

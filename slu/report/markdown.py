@@ -85,7 +85,7 @@ def _set_section(results: Results, name: str) -> Iterator[str]:
 
 def _recognition(results: Results) -> Iterator[str]:
     yield from ("## Recognition", "")
-    yield "Error rates of each input's best path, and of its path nearest to the transcript (oracle)."
+    yield "Error rates of each input's best path, and of its nearest to the transcript (oracle)."
     yield from (
         "WER counts a Han character as a word. CER counts the spaces between words too.",
         "",
@@ -106,12 +106,13 @@ def markdown(results: Results) -> Iterator[str]:
     yield from (report.note, "") if report.note else ()
     yield f"- Command: `{report.command}`"
     yield f"- Date: {date.today()}. Commit: {_commit()}."
-    yield f"- Versions: slu {__version__}, Python {platform.python_version()}, {', '.join(installed)}."
+    versions = [f"slu {__version__}", f"Python {platform.python_version()}", *installed]
+    yield f"- Versions: {', '.join(versions)}."
     if results.rows:
         seeds = ", ".join(str(seed.decode.seed) for seed in results.rows[0].seeds)
         yield f"- Figures are in percent, and are means over the seeds: {seeds}."
         yield f"  Brackets hold 95% intervals from {RESAMPLES} resamples of the utterances."
-        yield "- FSER is the frame-slot error rate. The bold system does best on `valid`, and is packed."
+        yield "- FSER is the frame-slot error rate. The bold system, best on `valid`, is packed."
     yield ""
     for name in sorted({row.set for row in results.rows}):
         yield from _set_section(results, name)

@@ -1,5 +1,7 @@
 """The BLSTM encoder (Li 2019, equations 1 and 2)."""
 
+from pathlib import Path
+
 import torch
 from torch import Tensor, nn
 
@@ -79,13 +81,34 @@ class Inputs(nn.Module):
         return torch.cat(parts, dim=2)
 
 
-class BlstmEncoder(nn.Module):
+class Encoder(nn.Module):
+    """Gives `size` numbers for each token, of which the second half look backwards."""
+
+    size: int
+
     def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
         super().__init__()
         self.inputs = Inputs(vocabulary, settings)
+
+    def save(self, directory: Path) -> None:
+        """Write what the encoder needs besides its weights."""
+
+
+class BlstmEncoder(Encoder):
+    """For adversarial adaptation, a BLSTM that all domains share runs beside the private one."""
+
+    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+        super().__init__(vocabulary, settings)
         self.lstm = BiLstm(self.inputs.size, settings.hidden)
-        self.size = 2 * settings.hidden
+        is_shared = settings.adapt.method == "adversarial"
+        self.shared = BiLstm(settings.embedding_size, settings.hidden) if is_shared else None
+        self.size = 2 * settings.hidden * (1 + is_shared)
 
     def forward(self, batch: Batch) -> Tensor:
-        states: Tensor = self.lstm(self.inputs(batch), batch.lengths)
-        return states
+        inputs = self.inputs(batch)
+        states: Tensor = self.lstm(inputs, batch.lengths)
+        if not self.shared:
+            return states
+        shared = self.shared(inputs[:, :, : self.inputs.settings.embedding_size], batch.lengths)
+        halves = zip(states.chunk(2, dim=2), shared.chunk(2, dim=2), strict=True)
+        return torch.cat([half for pair in halves for half in pair], dim=2)

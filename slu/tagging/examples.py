@@ -70,7 +70,7 @@ def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
 def _project(span: Span, said: Sequence[str], heard: Sequence[str]) -> range:
     """The tokens of a hypothesis that are aligned with a span of the transcript."""
     places: list[int] = []
-    for _, start, end, first, last in Levenshtein.opcodes(said, heard):
+    for _, start, end, first, last in Levenshtein.opcodes(said, heard).as_list():
         if start == end and span.start < start < span.end:
             places += range(first, last)
         elif last > first:

@@ -22,6 +22,7 @@ from slu.tagging.settings import NetworkSettings
 
 ORDERS = (1, 2, 3)
 UNKNOWN = 0
+_NEGLIGIBLE = 0.005
 _POOLINGS = ("last", "max", "mean")
 
 
@@ -61,6 +62,14 @@ class Vocabulary(msgspec.Struct):
             one_intent=has_one_intent(examples),
         )
 
+    def likely(self, probabilities: NDArray[np.floating]) -> list[int]:
+        """The classes worth weighing. If sentences have one intent each, the best always is."""
+        found = set(np.flatnonzero(probabilities > _NEGLIGIBLE).tolist())
+        if self.one_intent:
+            intents = (k for k, item in enumerate(self.classes) if not item.slot)
+            found.add(max(intents, key=lambda k: probabilities[k]))
+        return sorted(found)
+
     def spans(self, tags: Iterable[int]) -> list[Span]:
         """As conlleval reads tags: an I that continues nothing starts a span."""
         spans: list[Span] = []
@@ -93,7 +102,7 @@ def pooled(sentence: Sentence, settings: NetworkSettings) -> NDArray[np.float32]
         raise InputError("this system reads acoustic features, so it needs each utterance's audio.")
     if settings.acoustic == "all":
         return sentence.acoustic
-    return sentence.acoustic.reshape(len(_POOLINGS), -1)[_POOLINGS.index(settings.acoustic)]
+    return np.split(sentence.acoustic, len(_POOLINGS))[_POOLINGS.index(settings.acoustic)]
 
 
 class LexiconFeatures:
@@ -132,6 +141,7 @@ class Batch(NamedTuple):
     context: Tensor
     context_offsets: Tensor
     acoustic: Tensor
+    words: list[tuple[str, ...]]
 
 
 def _numbering[T](names: Iterable[T]) -> dict[T, int]:
@@ -191,7 +201,7 @@ class Featuriser:
             acoustic[:] = [pooled(sentence, self.settings) for sentence in sentences]
         parts = _bags([self._subwords(token) for token in distinct])
         arrays = (lengths, mask, ids[types], types, *parts, lexicon, *_bags(context), acoustic)
-        return Batch(*map(self._tensor, arrays))
+        return Batch._make([*map(self._tensor, arrays), [each.tokens for each in sentences]])
 
     def targets(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
         """Tags and sentence classes."""

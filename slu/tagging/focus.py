@@ -37,11 +37,11 @@ class FocusDecoder(SoftmaxDecoder):
     def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:
         """Beam search over the whole batch at once. Marginals are taken over the final beam."""
         rows, steps, size = states.shape
-        count, lstm = self.output.out_features, self.lstm
+        count, lstm = self.output.out_features, dict(self.lstm.named_parameters())
         # A state's share of the gates is the same for every hypothesis, so it is computed once.
-        bias = lstm.bias_ih_l0 + lstm.bias_hh_l0
-        from_state = nn.functional.linear(states, lstm.weight_ih_l0[:, :size], bias)
-        from_tag = nn.functional.linear(self.tags.weight, lstm.weight_ih_l0[:, size:])
+        bias = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]
+        from_state = nn.functional.linear(states, lstm["weight_ih_l0"][:, :size], bias)
+        from_tag = nn.functional.linear(self.tags.weight, lstm["weight_ih_l0"][:, size:])
         hidden, cell = (part[:, None] for part in self._first_state(states))
         totals = states.new_zeros(rows, 1)
         paths = torch.full((rows, 1, 1), self.start, device=states.device)
@@ -49,7 +49,7 @@ class FocusDecoder(SoftmaxDecoder):
         ended = torch.full((count,), -torch.inf, device=states.device)
         ended[0] = 0
         for t in range(steps):
-            gates = nn.functional.linear(hidden, lstm.weight_hh_l0)
+            gates = nn.functional.linear(hidden, lstm["weight_hh_l0"])
             gates += from_state[:, t, None] + from_tag[paths[:, :, -1]]
             enter, forget, new, leave = gates.chunk(4, dim=2)
             cell = forget.sigmoid() * cell + enter.sigmoid() * new.tanh()

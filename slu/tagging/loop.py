@@ -5,8 +5,8 @@ import io
 import logging
 import random
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -52,13 +52,22 @@ class Loop:
     weight_decay: float = 0.0
     averaging: float = 0.0
     clip: float = 5.0
+    # Other learning rates, for the parameters whose names start so.
+    rates: Mapping[str, float] = field(default_factory=dict)
 
     def run(self, directory: Path) -> None:
         """Train, and leave the best weights in the model."""
         torch.set_flush_denormal(True)
-        parameters = list(self.model.parameters())
+        groups: dict[float, list[Tensor]] = {}
+        for name, parameter in self.model.named_parameters():
+            if parameter.requires_grad:
+                own = (rate for start, rate in self.rates.items() if name.startswith(start))
+                groups.setdefault(next(own, self.learning_rate), []).append(parameter)
+        parameters = [parameter for group in groups.values() for parameter in group]
         optimiser = torch.optim.AdamW(
-            parameters, self.learning_rate, weight_decay=self.weight_decay, fused=True
+            [{"params": group, "lr": rate} for rate, group in groups.items()],
+            weight_decay=self.weight_decay,
+            fused=True,
         )
         state: dict[str, Any] = {"curve": [], "steps": 0, "best_epoch": 0}
         state["average"] = [parameter.detach().clone() for parameter in parameters]
@@ -75,7 +84,7 @@ class Loop:
             loss = self._epoch(epoch, optimiser, state)
             state["model"] = copy.deepcopy(self.model.state_dict())
             with torch.no_grad():
-                torch._foreach_copy_(parameters, state["average"])  # type: ignore[arg-type]
+                torch._foreach_copy_(parameters, state["average"])
             self.model.eval()
             figures = {"epoch": epoch, "train_loss": loss, **self.evaluate()}
             if not curve or figures["score"] > max(point["score"] for point in curve):
@@ -94,7 +103,7 @@ class Loop:
         chance = random.Random(f"{self.seed} {epoch}")
         torch.manual_seed(chance.getrandbits(63))
         self.model.train()
-        parameters: list[Tensor] = list(self.model.parameters())
+        parameters = [each for group in optimiser.param_groups for each in group["params"]]
         losses = []
         for loss in self.losses(chance):
             optimiser.zero_grad()

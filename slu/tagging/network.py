@@ -1,11 +1,13 @@
 """One encoder under a tag decoder and a sentence classifier (Li 2019, figure 1)."""
 
+from pathlib import Path
+
 import torch
 from torch import Tensor, nn
 
 from slu.tagging.crf import CrfDecoder
 from slu.tagging.decoders import SoftmaxDecoder
-from slu.tagging.encoder import BlstmEncoder, dropout
+from slu.tagging.encoder import BlstmEncoder, Encoder, dropout
 from slu.tagging.features import Batch, Vocabulary
 from slu.tagging.focus import FocusDecoder
 from slu.tagging.settings import NetworkSettings
@@ -41,10 +43,18 @@ class SentenceClassifier(nn.Module):
 
 
 class Network(nn.Module):
-    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, settings: NetworkSettings, saved: Path | None
+    ) -> None:
         super().__init__()
         self.rate = settings.dropout
-        self.encoder = BlstmEncoder(vocabulary, settings)
+        self.encoder: Encoder
+        if settings.encoder:
+            from slu.tagging.pretrained import TransformerEncoder  # It takes seconds to import.
+
+            self.encoder = TransformerEncoder(vocabulary, settings, saved)
+        else:
+            self.encoder = BlstmEncoder(vocabulary, settings)
         self.decoder = DECODERS[settings.decoder](self.encoder.size, 2 * len(vocabulary.labels) + 1)
         classes = len(vocabulary.classes)
         self.classifier = SentenceClassifier(self.encoder.size, classes) if classes else None

@@ -1,4 +1,4 @@
-"""The settings of a tagger. conf/tagger.yaml explains each."""
+"""The settings of a tagger. docs/configuration.md explains each."""
 
 from typing import Annotated, Literal
 
@@ -7,6 +7,7 @@ from msgspec import Meta
 from slu.schema import Count, Positive, Settings, Share, Weight
 
 Rate = Annotated[float, Meta(gt=0, le=1)]
+Names = Annotated[tuple[str, ...], Meta(min_length=1)]
 BILM = "bilm"
 
 
@@ -15,27 +16,53 @@ class EmbeddingSettings(Settings, frozen=True):
 
     text: list[str] = []
     hidden: Positive = 128
-    epochs: Positive = 4
+    epochs: Positive = 6
     batch_size: Positive = 64
     learning_rate: Rate = 0.005
     vocabulary: Positive = 30_000
 
 
+class Adaptation(Settings, frozen=True):
+    """`sources` are other domains' data directories, and `model` is a packed model."""
+
+    method: Literal["none", "finetune", "adversarial"] = "none"
+    sources: tuple[str, ...] = ()
+    model: str = ""
+    adversary: Weight = 0.1
+
+    def __post_init__(self) -> None:
+        given = bool(self.sources) + bool(self.model)
+        if given != (self.method != "none") or (self.model and self.method == "adversarial"):
+            raise ValueError(
+                "give method: finetune with a model or sources, or adversarial with sources"
+            )
+
+
+class PretrainedEncoder(Settings, frozen=True):
+    """A Hugging Face encoder in place of the BLSTM. Its embeddings are not trained."""
+
+    model: str
+    learning_rate: Rate = 5e-5
+    frozen_layers: Count = 0
+
+
 class NetworkSettings(Settings, frozen=True):
-    """All that training reads. Systems that agree on it share one network."""
+    """All that training reads. Systems that agree on it share their networks."""
 
     decoder: Literal["softmax", "crf", "focus"] = "crf"
+    encoder: PretrainedEncoder | None = None
     embedding_size: Positive = 100
     hidden: Positive = 128
-    embeddings: str = "none"
+    embeddings: str = BILM
     subwords: bool = True
     lexicon_features: bool = False
-    lexicon_dropout: Share = 0.0
+    lexicon_dropout: Share = 0.3
     context: bool = True
     acoustic: Literal["none", "last", "max", "mean", "all"] = "none"
-    train_on: Annotated[tuple[str, ...], Meta(min_length=1)] = ("transcript",)
-    train_sets: Annotated[tuple[str, ...], Meta(min_length=1)] = ("train",)
-    substitution: Share = 0.0
+    adapt: Adaptation = Adaptation()
+    train_on: Names = ("transcript",)
+    train_sets: Names = ("train",)
+    substitution: Share = 0.3
     dropout: Share = 0.5
     word_dropout: Share = 0.05
     learning_rate: Rate = 0.004
@@ -43,11 +70,17 @@ class NetworkSettings(Settings, frozen=True):
     averaging: Share = 0.99
     clip: Weight = 5.0
     batch_size: Positive = 32
-    epochs: Positive = 30
+    epochs: Positive = 25
     patience: Count = 5
+
+    def network(self) -> "NetworkSettings":
+        """These settings alone, of a system that has more."""
+        names = NetworkSettings.__struct_fields__
+        return NetworkSettings(**{name: getattr(self, name) for name in names})
 
 
 class TaggerSettings(NetworkSettings, frozen=True):
     error_elimination: bool = False
+    ensemble: Positive = 1
     beam: Positive = 4
     paths: Positive = 10

@@ -1,12 +1,9 @@
 """Li 2019 as a system: tag each likely path, eliminate errors, and sum the items' posteriors."""
 
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from slu.corpora.utterances import Parameters, Training, Utterance
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
@@ -15,15 +12,13 @@ from slu.domain.reading import Finding, Reading
 from slu.domain.tags import Span, in_characters
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
-from slu.tagging.examples import Sentence
+from slu.tagging import ensemble
 from slu.tagging.settings import TaggerSettings
-from slu.tagging.tagger import FILES, Prediction, Tagger
 
 DEFAULTS = {"distance": DEFAULT_THRESHOLD, "confidence": 0.5, "sharpness": 1.0}
 _DISTANCES = [step / 20 for step in range(15)]
 _CONFIDENCES = [step / 20 for step in range(4, 15)]
 _SHARPNESSES = [0.25, 0.5, 0.75, 1.0, 1.5]
-_NEGLIGIBLE = 0.01
 
 
 class Vote(NamedTuple):
@@ -40,69 +35,46 @@ class TaggedPath(NamedTuple):
     text: str
     spans: list[Span]
     votes: list[Vote]
-    tokens: tuple[str, ...]
-    prediction: Prediction | None
 
 
 class TaggerSystem:
     @classmethod
     def train(cls, settings: TaggerSettings, training: Training, directory: Path) -> None:
-        """The network comes from `slu train-tagger`, so that several systems can share it."""
-        for name in FILES:
-            shutil.copyfile(training.parts[0] / name, directory / name)
+        ensemble.copy_networks(training.parts, directory)
 
     def __init__(
         self, settings: TaggerSettings, domain: Domain, directory: Path, device: str
     ) -> None:
         self.settings, self.domain = settings, domain
-        self.tagger = Tagger.load(directory, settings, domain, device)
+        self.ensemble = ensemble.Ensemble(
+            ensemble.load_networks(directory, settings.ensemble, domain, device)
+        )
+        self.vocabulary = self.ensemble.vocabulary
 
     def tag(self, utterances: Sequence[Utterance]) -> list[list[TaggedPath]]:
         """Each utterance's likeliest paths, with what the network and error elimination find."""
-        paths = [utterance.graph.nbest(self.settings.paths) for utterance in utterances]
-        sentences: dict[object, Sentence] = {}
-
-        def identity(utterance: Utterance, tokens: tuple[str, ...]) -> object:
-            """Spoken commands repeat, and each distinct input is tagged once."""
-            heard = id(utterance) if self.tagger.vocabulary.acoustic_size else None
-            return tokens, frozenset(item.label for item in utterance.context), heard
-
-        for utterance, each in zip(utterances, paths, strict=True):
-            for tokens, _ in each:
-                if tokens:
-                    sentences[identity(utterance, tokens)] = Sentence(
-                        tokens, utterance.context, utterance.acoustic
-                    )
-        predicted = self.tagger.predict(list(sentences.values()), self.settings.beam)
-        predictions = dict(zip(sentences, predicted, strict=True))
+        tagged = self.ensemble.tag(utterances, self.settings.paths, self.settings.beam)
         return [
-            [self._read(u, tokens, p, predictions.get(identity(u, tokens))) for tokens, p in each]
-            for u, each in zip(utterances, paths, strict=True)
+            [self._read(utterance, path) for path in paths]
+            for utterance, paths in zip(utterances, tagged, strict=True)
         ]
 
-    def _read(
-        self,
-        utterance: Utterance,
-        tokens: tuple[str, ...],
-        probability: float,
-        found: Prediction | None,
-    ) -> TaggedPath:
-        text, units = utterance.written(tokens, self.domain.language)
-        if found is None:
-            return TaggedPath(probability, text, [], [], tokens, None)
-        spans = in_characters(found.spans, units)
-        votes = [*self._span_votes(text, spans, found.confidences)]
-        classes = self.tagger.vocabulary.classes
-        likely = found.classes > _NEGLIGIBLE
-        if self.tagger.vocabulary.one_intent:
-            likely[
-                max(
-                    (k for k, item in enumerate(classes) if not item.slot),
-                    key=found.classes.__getitem__,
-                )
-            ] = True
-        votes += [Vote(classes[k], None, float(found.classes[k])) for k in np.flatnonzero(likely)]
-        return TaggedPath(probability, text, spans, votes, tokens, found)
+    def _read(self, utterance: Utterance, path: ensemble.Path) -> TaggedPath:
+        text, units = utterance.written(path.tokens, self.domain.language)
+        if not path.prediction:
+            return TaggedPath(path.probability, text, [], [])
+        tags, marginals, classes = path.prediction
+        chosen = marginals[range(len(tags)), tags].tolist()
+        spans = self.vocabulary.spans(tags)
+        # A span's confidence is the least marginal of its tags.
+        confidences = [min(chosen[start:end]) for start, end, _ in spans]
+        spans = in_characters(spans, units)
+        votes = list(self._span_votes(text, spans, confidences))
+        votes += [
+            Vote(self.vocabulary.classes[k], None, float(classes[k]))
+            for k in self.vocabulary.likely(classes)
+        ]
+        return TaggedPath(path.probability, text, spans, votes)
 
     def _span_votes(self, text: str, spans: list[Span], confidences: list[float]) -> Iterator[Vote]:
         for (start, end, label), confidence in zip(spans, confidences, strict=True):
@@ -131,7 +103,7 @@ class TaggerSystem:
         kept = {item for item, p in posteriors.items() if p >= parameters["confidence"]}
         kept |= heard.keys() if len(paths) == 1 else set()
         intents = [item for item in posteriors if item.slot is None]
-        if self.tagger.vocabulary.one_intent and intents:
+        if self.vocabulary.one_intent and intents:
             kept = kept.difference(intents) | {max(intents, key=posteriors.__getitem__)}
         return [Finding(item, heard.get(item), posteriors[item]) for item in kept]
 

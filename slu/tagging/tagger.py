@@ -12,7 +12,6 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from slu.domain.elimination import Domain
-from slu.domain.tags import Span
 from slu.errors import InputError
 from slu.files import read_json, replacing, write_json
 from slu.schema import convert
@@ -21,15 +20,14 @@ from slu.tagging.features import Featuriser, Vocabulary
 from slu.tagging.network import Network
 from slu.tagging.settings import NetworkSettings
 
-FILES = VOCABULARY, WEIGHTS = ("vocabulary.json", "weights.safetensors")
+SETTINGS, VOCABULARY, WEIGHTS = "settings.json", "vocabulary.json", "weights.safetensors"
 _TOKENS_PER_BATCH = 2048
 
 
 class Prediction(NamedTuple):
-    """A span's confidence is the least marginal of its tags."""
+    """The best tags, every tag's probability at each token, and each class's probability."""
 
-    spans: list[Span]
-    confidences: list[float]
+    tags: list[int]
     marginals: NDArray[np.float32]
     classes: NDArray[np.float32]
 
@@ -48,19 +46,23 @@ def by_length(lengths: Sequence[int], budget: int = _TOKENS_PER_BATCH) -> Iterat
 
 class Tagger:
     def __init__(
-        self, vocabulary: Vocabulary, settings: NetworkSettings, domain: Domain, device: str
+        self,
+        vocabulary: Vocabulary,
+        settings: NetworkSettings,
+        domain: Domain,
+        device: str,
+        saved: Path | None = None,
     ) -> None:
         self.vocabulary = vocabulary
         self.featuriser = Featuriser(vocabulary, settings, domain, device)
-        self.network = Network(vocabulary, settings).to(device)
+        self.network = Network(vocabulary, settings, saved).to(device)
 
     @classmethod
-    def load(
-        cls, directory: Path, settings: NetworkSettings, domain: Domain, device: str
-    ) -> "Tagger":
+    def load(cls, directory: Path, domain: Domain, device: str) -> "Tagger":
+        settings = convert(read_json(directory / SETTINGS), NetworkSettings, directory / SETTINGS)
         vocabulary = convert(read_json(directory / VOCABULARY), Vocabulary, directory / VOCABULARY)
         with torch.random.fork_rng(devices=[]):
-            tagger = cls(vocabulary, settings, domain, device)
+            tagger = cls(vocabulary, settings, domain, device, directory / "encoder")
         try:
             tagger.network.load_state_dict(load_file(directory / WEIGHTS))
         except (SafetensorError, RuntimeError) as error:
@@ -71,6 +73,8 @@ class Tagger:
         return tagger
 
     def save(self, directory: Path) -> None:
+        write_json(directory / SETTINGS, msgspec.to_builtins(self.featuriser.settings.network()))
+        self.network.encoder.save(directory / "encoder")
         write_json(directory / VOCABULARY, msgspec.to_builtins(self.vocabulary))
         weights = {name: each.cpu().clone() for name, each in self.network.state_dict().items()}
         with replacing(directory / WEIGHTS) as temporary:
@@ -84,10 +88,7 @@ class Tagger:
             batch = self.featuriser.batch([sentences[index] for index in indices])
             outputs = self.network.decode(self.network.encode(batch), batch, beam)
             tags, marginals, classes = (output.cpu().numpy() for output in outputs)
-            chosen = np.take_along_axis(marginals, tags[:, :, None], axis=2)[:, :, 0].tolist()
             for row, (index, path) in enumerate(zip(indices, tags.tolist(), strict=True)):
                 length = len(sentences[index].tokens)
-                spans = self.vocabulary.spans(path[:length])
-                confidences = [min(chosen[row][start:end]) for start, end, _ in spans]
-                found[index] = Prediction(spans, confidences, marginals[row, :length], classes[row])
+                found[index] = Prediction(path[:length], marginals[row, :length], classes[row])
         return [found[index] for index in range(len(sentences))]

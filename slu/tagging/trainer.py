@@ -1,4 +1,4 @@
-"""Training a tagger, whichever its decoder."""
+"""Training a tagger, whichever its encoder and decoder, on one domain or several."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -6,22 +6,20 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from msgspec.structs import replace
 from torch import Tensor, nn
 
 from slu.corpora.utterances import Training
+from slu.errors import InputError
 from slu.scoring.semantic import count_matches, scores, total
-from slu.tagging.examples import Example, Substitution, read_examples
+from slu.tagging.adaptation import Adversary, carry_over, share_inputs
+from slu.tagging.examples import Example
 from slu.tagging.features import Vocabulary, pooled
-from slu.tagging.loop import Loop, shuffled_batches
-from slu.tagging.settings import NetworkSettings
+from slu.tagging.lessons import Lessons
+from slu.tagging.loop import Loop
+from slu.tagging.settings import BILM, NetworkSettings
 from slu.tagging.tagger import Tagger, by_length
 from slu.tagging.word2vec import Vectors, read_vectors
-
-
-def _draw(examples: Sequence[Example], chance: random.Random) -> list[Example]:
-    return [
-        example for example in examples if example.share >= 1 or chance.random() < example.share
-    ]
 
 
 @torch.inference_mode()
@@ -34,27 +32,25 @@ def evaluate(tagger: Tagger, examples: Sequence[Example]) -> dict[str, float]:
         states = network.encode(batch)
         loss += float(network.loss(states, batch, *tagger.featuriser.targets(chosen)))
         tags, _, classes = network.decode(states, batch, 1)
-        for example, path, present in zip(
-            chosen, tags.tolist(), classes.cpu().numpy() > 0.5, strict=True
-        ):
+        for example, path, row in zip(chosen, tags.tolist(), classes.cpu().numpy(), strict=True):
             expected = [span._replace(label=span.label.label) for span in example.spans]
             spans = vocabulary.spans(path[: len(example.sentence.tokens)])
-            items = [vocabulary.classes[k] for k in np.flatnonzero(present)]
+            items = [vocabulary.classes[k] for k in np.flatnonzero(row > 0.5)]
             counts.append(count_matches([*expected, *example.classes], [*spans, *items]))
-    f1, loss = scores(total(counts))["f1"], loss / len(examples)
+    f1, loss = scores(total(counts))["f1"], loss / max(1, len(examples))
     return {"valid_loss": loss, "valid_f1": f1, "score": f1 - loss}
 
 
 @torch.no_grad()
-def _initialise(
-    tagger: Tagger, examples: Sequence[Example], settings: NetworkSettings, vectors: Vectors
-) -> None:
+def _initialise(tagger: Tagger, lessons: Lessons, vectors: Vectors) -> None:
     inputs = tagger.network.encoder.inputs
     for token, row in tagger.featuriser.token_ids.items():
         if token in vectors:
             inputs.tokens.weight[row] = torch.from_numpy(vectors[token])
     if tagger.vocabulary.acoustic_size:
-        heard = torch.from_numpy(np.stack([pooled(e.sentence, settings) for e in examples]))
+        heard = torch.from_numpy(
+            np.stack([pooled(e.sentence, lessons.settings) for e in lessons.examples])
+        )
         inputs.acoustic_mean.copy_(heard.mean(dim=0))
         inputs.acoustic_scale.copy_(1 / heard.std(dim=0, correction=0).clamp(min=1e-3))
 
@@ -70,45 +66,99 @@ def _add_unseen(tagger: Tagger, vectors: Vectors) -> None:
         known += unseen
 
 
-def train(
-    settings: NetworkSettings, training: Training, directory: Path, embeddings: Path | None
-) -> None:
-    examples = read_examples(settings, training, settings.train_sets)
-    held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
-    vocabulary = Vocabulary.collect(examples, settings, training.domain)
-    torch.manual_seed(training.seed)
-    tagger = Tagger(vocabulary, settings, training.domain, training.device)
-    vectors = read_vectors(embeddings, settings.embedding_size) if embeddings else {}
-    _initialise(tagger, examples, settings, vectors)
-    substitution = Substitution(examples, training.domain) if settings.substitution else None
+def _fit(taggers: Sequence[Tagger], lessons: Sequence[Lessons], seed: int, directory: Path) -> None:
+    """Train the first tagger. Any others are source domains, which share its encoder."""
+    settings, device = lessons[0].settings, taggers[0].featuriser.device
+    model = nn.ModuleList(tagger.network for tagger in taggers)
+    adversary = Adversary(taggers, settings.adapt.adversary).to(device) if taggers[1:] else None
+    model.extend([adversary] if adversary else [])
 
     def losses(chance: random.Random) -> Iterator[Tensor]:
-        drawn = _draw(examples, chance)
-        if substitution:
-            drawn = [
-                substitution.apply(example, settings.substitution, chance) for example in drawn
-            ]
-        for chosen in shuffled_batches(
-            drawn, lambda e: len(e.sentence.tokens), settings.batch_size, chance
-        ):
-            batch = tagger.featuriser.batch([example.sentence for example in chosen])
-            states = tagger.network.encode(batch)
+        batches = [(n, batch) for n, each in enumerate(lessons) for batch in each.batches(chance)]
+        for number, chosen in chance.sample(batches, len(batches)):
+            featuriser, network = taggers[number].featuriser, taggers[number].network
+            batch = featuriser.batch([example.sentence for example in chosen])
+            with torch.autocast("cuda", torch.bfloat16, enabled=half):
+                states = network.encode(batch).float()
+            loss = network.loss(states, batch, *featuriser.targets(chosen))
             yield (
-                tagger.network.loss(states, batch, *tagger.featuriser.targets(chosen))
-                / settings.batch_size
-            )
+                loss + adversary(states, batch, number) if adversary else loss
+            ) / settings.batch_size
 
+    # Only a transformer is large enough to gain from half precision.
+    half = (
+        bool(settings.encoder) and device.startswith("cuda") and torch.cuda.is_bf16_supported(False)
+    )
     Loop(
-        tagger.network,
+        model,
         losses,
-        lambda: evaluate(tagger, held_out),
-        training.seed,
+        lambda: evaluate(taggers[0], lessons[0].held_out),
+        seed,
         settings.learning_rate,
         settings.epochs,
         settings.patience,
         settings.weight_decay,
         settings.averaging,
         settings.clip,
+        {"0.encoder.model.": settings.encoder.learning_rate} if settings.encoder else {},
     ).run(directory)
-    _add_unseen(tagger, vectors)
-    tagger.save(directory)
+
+
+def _starting_point(
+    settings: NetworkSettings, training: Training, directory: Path, vectors: Vectors
+) -> Tagger:
+    """What fine-tuning starts from: a packed model's network, or one trained on the sources."""
+    if settings.adapt.model:
+        folder = Path(settings.adapt.model) / "network1"
+        if not folder.is_dir():
+            raise InputError(f"{settings.adapt.model} is not a packed tagger or linker.")
+        return Tagger.load(folder, training.domain, training.device)
+    lessons = Lessons.pooled([Lessons.of_source(settings, Path(p)) for p in settings.adapt.sources])
+    vocabulary = Vocabulary.collect(lessons.examples, lessons.settings, lessons.domain)
+    tagger = Tagger(vocabulary, lessons.settings, lessons.domain, training.device)
+    _initialise(tagger, lessons, vectors)
+    _fit([tagger], [lessons], training.seed, directory / ".sources")
+    return tagger
+
+
+def train(
+    settings: NetworkSettings,
+    training: Training,
+    directory: Path,
+    fold: tuple[int, int] | None = None,
+) -> None:
+    """`fold` is (k, n): leave out the kth of n folds, counted from 0."""
+    each = [Lessons.read(settings, training)]
+    vocabulary = Vocabulary.collect(each[0].examples, settings, training.domain)
+    if fold:
+        # All folds keep the whole set's labels and classes, so that their outputs can be averaged.
+        folds = training.folds(settings.train_sets, fold[1])
+        each[0].examples = [e for e in each[0].examples if folds[e.key] != fold[0]]
+        seen = Vocabulary.collect(each[0].examples, settings, training.domain)
+        vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords)
+    has_file = settings.embeddings not in ("none", BILM)
+    vectors = read_vectors(Path(settings.embeddings), settings.embedding_size) if has_file else {}
+    torch.manual_seed(training.seed)
+    vocabularies, source = [vocabulary], None
+    if settings.adapt.method == "finetune":
+        source = _starting_point(settings, training, directory, vectors)
+        share_inputs([vocabulary, replace(source.vocabulary)])
+        torch.manual_seed(training.seed)
+    elif settings.adapt.method == "adversarial":
+        if settings.encoder:
+            raise InputError(
+                "adversarial adaptation shares a BLSTM. With an encoder, use finetune."
+            )
+        each += [Lessons.of_source(settings, Path(path)) for path in settings.adapt.sources]
+        vocabularies += [Vocabulary.collect(s.examples, s.settings, s.domain) for s in each[1:]]
+        share_inputs(vocabularies)
+    taggers = [
+        Tagger(v, s.settings, s.domain, training.device)
+        for v, s in zip(vocabularies, each, strict=True)
+    ]
+    _initialise(taggers[0], each[0], vectors)
+    if source:
+        carry_over(source, taggers[0])
+    _fit(taggers, each, training.seed, directory)
+    _add_unseen(taggers[0], vectors)
+    taggers[0].save(directory)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from slu.experiment.config import System
 from slu.experiment.description import Description, TunedInput
@@ -12,7 +14,8 @@ from slu.experiment.systems import KINDS
 from slu.experiment.task import DEVICE, OUTPUT, Task
 from slu.tagging.settings import BILM, NetworkSettings
 
-_NETWORK_FILES = ("vocabulary.json", "weights.safetensors")
+NETWORKS = Path("exp/networks")
+ENCODERS = Path("dump/models")
 
 
 def require_systems(run: Run) -> list[System]:
@@ -21,32 +24,70 @@ def require_systems(run: Run) -> list[System]:
     return run.systems
 
 
+class Member(NamedTuple):
+    """One of a system's networks: of an ensemble, or with one fold left out."""
+
+    name: str
+    seed: int
+    options: tuple[object, ...] = ()
+
+
 def _network(system: System) -> NetworkSettings | None:
-    if not isinstance(system.settings, NetworkSettings):
-        return None
-    return NetworkSettings(
-        **{name: getattr(system.settings, name) for name in NetworkSettings.__struct_fields__}
-    )
+    return system.settings.network() if isinstance(system.settings, NetworkSettings) else None
 
 
-def _network_dir(run: Run, network: NetworkSettings, seed: int) -> Path:
+def _members(system: System, seed: int) -> list[Member]:
+    if folds := getattr(system.settings, "folds", 0):
+        return [
+            Member(f"seed{seed}_fold{k}of{folds}", 1000 * k + seed, ("--fold", k, folds))
+            for k in range(1, folds + 1)
+        ]
+    others = range(2, getattr(system.settings, "ensemble", 1) + 1)
+    return [
+        Member(f"seed{seed}", seed),
+        *(Member(f"seed{seed}_member{k}", 1000 * k + seed) for k in others),
+    ]
+
+
+def _networks(run: Run, system: System, seed: int) -> dict[Path, Member]:
     """Named after the catalogue's first system with these settings, whichever are being run."""
-    owner = next(
-        name for name in run.config.catalogue if _network(run.config.system(name)) == network
-    )
-    return Path("exp/networks") / owner / f"seed{seed}"
+    if not (network := _network(system)):
+        return {}
+    owner = next(name for name in run.config.catalogue if _network(run.system(name)) == network)
+    return {NETWORKS / owner / member.name: member for member in _members(system, seed)}
 
 
-def _networks(run: Run) -> list[NetworkSettings]:
-    found: list[NetworkSettings] = []
-    for system in require_systems(run):
-        if (network := _network(system)) and network not in found:
-            found.append(network)
-    return found
+def part_dirs(run: Run, system: System, seed: int) -> list[Path]:
+    """The networks that a system is built on."""
+    return list(_networks(run, system, seed))
 
 
 def _bilm_dir(size: int) -> Path:
     return Path(f"exp/embeddings/{BILM}{size}")
+
+
+def encoder_dir(run: Run, model: str) -> Path:
+    """The user's own folder, or where stage 1 puts its copy of a model from Hugging Face."""
+    return (
+        run.resolve(model) if run.resolve(model).is_dir() else ENCODERS / model.replace("/", "--")
+    )
+
+
+def _located(run: Run, network: NetworkSettings) -> tuple[NetworkSettings, list[Path]]:
+    """The settings with their paths resolved, and the files that those name."""
+    adapt, encoder, vectors = network.adapt, network.encoder, network.embeddings
+    if vectors != "none":
+        own = _bilm_dir(network.embedding_size) / "vectors.txt"
+        vectors = str(own if vectors == BILM else run.resolve(vectors))
+    sources = [run.resolve(path) for path in adapt.sources]
+    adapt = replace(
+        adapt, sources=tuple(map(str, sources)), model=adapt.model and str(run.resolve(adapt.model))
+    )
+    encoder = encoder and replace(encoder, model=str(encoder_dir(run, encoder.model)))
+    files = [source / name for source in sources for name in ("train", "valid", "lang")]
+    named = [vectors * (vectors != "none"), adapt.model, encoder.model if encoder else ""]
+    files += [Path(name) for name in named if name]
+    return replace(network, embeddings=vectors, adapt=adapt, encoder=encoder), files
 
 
 def workspace_options(settings: object) -> list[object]:
@@ -80,99 +121,63 @@ def _labels(sets: Iterable[str]) -> tuple[list[Path], list[Path]]:
 def embeddings(run: Run) -> list[Task]:
     settings, found = run.config.embeddings, []
     texts = [run.resolve(path) for path in settings.text]
-    sources = [word for path in texts for word in ("--text", path)] or [
-        "--table",
-        DATA / "train/text",
-        "--lexicons",
-    ]
-    for size in sorted({each.embedding_size for each in _networks(run) if each.embeddings == BILM}):
-        command = [
-            "slu",
-            "train-embeddings",
-            settings,
-            "--size",
-            size,
-            "--device",
-            DEVICE,
-            *sources,
-            LANG,
-            OUTPUT,
-        ]
+    named = [word for path in texts for word in ("--text", path)]
+    sources = named or ["--table", DATA / "train/text", "--lexicons"]
+    users = filter(None, map(_network, require_systems(run)))
+    for size in sorted({each.embedding_size for each in users if each.embeddings == BILM}):
+        options = ["--size", size, "--device", DEVICE, *sources]
+        command = ["slu", "train-embeddings", settings, *options, LANG, OUTPUT]
         inputs = [LANG, *(texts or [DATA / "train/text"])]
         found.append(Task.of(_bilm_dir(size), command, inputs, training=True, budget=["epochs"]))
     return found
 
 
 def networks(run: Run) -> list[Task]:
-    found = []
-    for network in _networks(run):
+    found = {}
+    for system in require_systems(run):
+        if not (network := _network(system)):
+            continue
+        network, files = _located(run, network)
         sets = [*network.train_sets, "valid"]
         required, optional = _labels(sets)
-        required += evidence(run, network, run.known_inputs(network.train_on, "train_on"), sets)
-        options = workspace_options(network)
-        if network.embeddings != "none":
-            is_own = network.embeddings == BILM
-            vectors = (
-                _bilm_dir(network.embedding_size) / "vectors.txt"
-                if is_own
-                else run.resolve(network.embeddings)
-            )
-            options += ["--embeddings", vectors]
-            required.append(vectors)
+        required += files + evidence(
+            run, network, run.known_inputs(network.train_on, system.name), sets
+        )
+        resumable = {"training": True, "budget": ["epochs", "patience"]}
         for seed in run.config.seeds:
-            command = [
-                "slu",
-                "train-tagger",
-                network,
-                "--seed",
-                seed,
-                "--device",
-                DEVICE,
-                *options,
-                OUTPUT,
-            ]
-            output = _network_dir(run, network, seed)
-            found.append(
-                Task.of(
-                    output,
-                    command,
-                    required,
-                    optional,
-                    training=True,
-                    budget=["epochs", "patience"],
-                )
-            )
-    return found
-
-
-def part_dirs(run: Run, system: System, seed: int) -> list[Path]:
-    """The networks that a system is built on."""
-    network = _network(system)
-    return [_network_dir(run, network, seed)] if network else []
+            for output, member in _networks(run, system, seed).items():
+                options = ["--seed", member.seed, *member.options, *workspace_options(network)]
+                command = ["slu", "train-tagger", network, *options, "--device", DEVICE, OUTPUT]
+                found[output] = Task.of(output, command, required, optional, **resumable)
+    return list(found.values())
 
 
 def systems(run: Run) -> list[Task]:
     found = []
     for system in require_systems(run):
-        settings = system.settings
+        settings, version = system.settings, KINDS[system.kind].version
         names = [name for name in run.inputs_of(system) if run.has_input(name, "valid")]
-        required, optional = _labels(["train", "valid"])
+        sets = getattr(settings, "train_sets", ["train"])
+        required, optional = _labels([*sets, "valid"])
         required += evidence(run, settings, names, ["valid"])
-        required += evidence(
-            run, settings, run.known_inputs(settings.train_on, system.name), ["train"]
-        )
+        required += evidence(run, settings, run.known_inputs(settings.train_on, system.name), sets)
         inputs = {name: TunedInput(run.inputs[name]) for name in names}
         for seed in run.config.seeds:
-            description = Description(
-                system.name, system.kind, seed, msgspec.to_builtins(settings), inputs
-            )
+            written = msgspec.to_builtins(settings)
+            description = Description(system.name, system.kind, seed, written, inputs)
             parts = part_dirs(run, system, seed)
-            options = [
+            options = [word for part in parts for word in ("--part", part)]
+            command = [
+                "slu",
+                "train-system",
+                description,
                 *workspace_options(settings),
-                *(word for part in parts for word in ("--part", part)),
+                *options,
+                OUTPUT,
             ]
-            files = [part / name for part in parts for name in _NETWORK_FILES]
-            command = ["slu", "train-system", description, *options, OUTPUT]
-            output, version = run.system_dir(system, seed), KINDS[system.kind].version
-            found.append(Task.of(output, command, [*required, *files], optional, version=version))
+            files = [
+                part / name for part in parts for name in ("vocabulary.json", "weights.safetensors")
+            ]
+            output = run.system_dir(system, seed)
+            found.append(Task.of(output, command, required + files, optional, version=version))
     return found

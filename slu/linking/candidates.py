@@ -1,0 +1,153 @@
+"""Every item that an utterance might mean, with where and how well each path mentions it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from slu.corpora.utterances import Utterance
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.domain.text import join
+from slu.linking import spans
+from slu.linking.matches import Fit, Match, Matcher
+from slu.tagging.ensemble import Ensemble, Path
+
+_SPAN_FLOOR = 0.05
+_LABEL_FLOOR = 0.03
+_NO_FIT = Fit(*[np.nan] * len(Fit._fields))
+
+
+class Mention(NamedTuple):
+    """`tagged` holds `spans.FEATURES`. `repaired`: error elimination would make this of a span."""
+
+    path: int
+    start: int
+    end: int
+    fit: Fit
+    tagged: list[float]
+    label_share: float
+    repaired: bool
+
+    @property
+    def strength(self) -> float:
+        """A rough rank of one item's mentions."""
+        closeness = 1 - self.fit.relative_distance if self.fit is not _NO_FIT else 1
+        return closeness**3 * (0.2 + self.tagged[0] + self.tagged[1])
+
+
+@dataclass(slots=True)
+class Candidate:
+    """`mentions` has the best of each path. The rest are posteriors, summed over paths."""
+
+    item: Item
+    mentions: dict[int, Mention] = field(default_factory=dict)
+    classified: float = 0.0
+    segmented: float = 0.0
+    best: Mention | None = None
+
+    def overlaps(self, other: "Candidate") -> bool:
+        """On the likeliest path that mentions both."""
+        for path, one in self.mentions.items():
+            if two := other.mentions.get(path):
+                return one.start < two.end and two.start < one.end
+        return False
+
+
+class Candidates(NamedTuple):
+    utterance: Utterance
+    paths: list[Path]
+    each: list[Candidate]
+
+
+class Proposer:
+    def __init__(self, domain: Domain, ensemble: Ensemble, matcher: Matcher) -> None:
+        self.domain, self.ensemble, self.matcher = domain, ensemble, matcher
+        self.labels, self.classes = ensemble.vocabulary.labels, ensemble.vocabulary.classes
+        self.lexicon_of = {
+            slot: n for n, (_, slots) in enumerate(domain.lexicons) for slot in slots
+        }
+        self.labels_of = [
+            [k for k, label in enumerate(self.labels) if label.slot in slots]
+            for _, slots in domain.lexicons
+        ]
+
+    def propose(
+        self, utterances: Sequence[Utterance], paths: int, beam: int
+    ) -> Iterator[Candidates]:
+        mentioned: dict[int, list[tuple[Item, Mention]]] = {}
+        for utterance, tagged in zip(
+            utterances, self.ensemble.tag(utterances, paths, beam), strict=True
+        ):
+            found: dict[Item, Candidate] = {}
+            classes = np.zeros(len(self.classes))
+            for number, path in enumerate(tagged):
+                if path.prediction is None:
+                    continue
+                classes += path.probability * path.prediction.classes
+                if (key := id(path.prediction)) not in mentioned:
+                    mentioned[key] = list(self._mentions(path))
+                for item, mention in mentioned[key]:
+                    if mention.fit is _NO_FIT:
+                        text, units = utterance.written(path.tokens, self.domain.language)
+                        item = self.domain.spell(
+                            item.with_value(
+                                text[units[mention.start].start : units[mention.end - 1].end]
+                            )
+                        )
+                    known = (found.get(item) or found.setdefault(item, Candidate(item))).mentions
+                    if number not in known or mention.strength > known[number].strength:
+                        known[number] = mention._replace(path=number)
+            for k in (
+                self.ensemble.vocabulary.likely(classes) if any(p.tokens for p in tagged) else ()
+            ):
+                found.setdefault(self.classes[k], Candidate(self.classes[k]))
+            for k, item in enumerate(self.classes):
+                if item in found:
+                    found[item].classified = classes[k]
+            for candidate in found.values():
+                candidate.best = max(
+                    candidate.mentions.values(),
+                    key=lambda mention: mention.strength * tagged[mention.path].probability ** 0.3,
+                    default=None,
+                )
+            yield Candidates(utterance, tagged, list(found.values()))
+
+    def _mentions(self, path: Path) -> Iterator[tuple[Item, Mention]]:
+        """Values by sound, under the labels that the tagger allows, and open slots' spans."""
+        assert path.prediction
+        marginals, words = path.prediction.marginals, path.tokens
+        matches: dict[Match, bool] = dict.fromkeys(self.matcher.anywhere(words), False)
+        free = []
+        for start, end, label in spans.likely_spans(marginals, _SPAN_FLOOR):
+            name = self.labels[label].slot or ""
+            slot = self.domain.ontology.slots.get(name)
+            if not slot or not slot.closed:
+                free.append((start, end, label))
+            elif name in self.lexicon_of:
+                matches |= dict.fromkeys(
+                    self.matcher.nearest(words, start, end, self.lexicon_of[name]), True
+                )
+        places = np.array([each[:2] for each in [*matches, *free]], np.int64).reshape(-1, 2)
+        described = spans.describe(marginals, places)
+        for (match, repaired), rows in zip(matches.items(), described, strict=False):
+            labels = self.labels_of[match.lexicon]
+            masses = rows[labels, 1].tolist()
+            top, total = max(masses, default=0), sum(masses) + 1e-9
+            for label, mass in zip(labels, masses, strict=True):
+                if mass == top or mass > _LABEL_FLOOR:
+                    mention = Mention(
+                        0,
+                        match.start,
+                        match.end,
+                        match.fit,
+                        rows[label].tolist(),
+                        mass / total,
+                        repaired,
+                    )
+                    yield self.labels[label].with_value(match.value), mention
+        for (start, end, label), rows in zip(free, described[len(matches) :], strict=True):
+            share = float(rows[label, 1] / (rows[:, 1].sum() + 1e-9))
+            mention = Mention(0, start, end, _NO_FIT, rows[label].tolist(), share, True)
+            yield self.labels[label].with_value(join(words[start:end])), mention

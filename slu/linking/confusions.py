@@ -1,0 +1,67 @@
+"""Which phones a recogniser confuses, learnt from pairs of transcript and hypothesis."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
+
+GAP = ""
+_SMOOTHING = 20.0
+
+type Counts = Counter[tuple[str, str]]
+
+
+def count_pair(said: Sequence[str], heard: Sequence[str], weight: float, counts: Counts) -> None:
+    """Add each aligned pair of phones. A hypothesis of something else entirely teaches nothing."""
+    if Levenshtein.normalized_distance(said, heard) > 0.6:
+        return
+    for kind, start, end, first, last in Levenshtein.opcodes(said, heard).as_list():
+        one = [GAP] * (last - first) if kind == "insert" else said[start:end]
+        other = [GAP] * (end - start) if kind == "delete" else heard[first:last]
+        for pair in zip(one, other, strict=True):
+            counts[pair] += weight  # type: ignore[assignment]
+
+
+class Confusions:
+    """`scores[said, heard]` is a log ratio: this cause of the phone heard against chance.
+
+    Row and column 0 are the gap, and 1 is any phone that training never saw.
+    """
+
+    def __init__(self, counts: Iterable[tuple[str, str, float]]) -> None:
+        self.counts = sorted(counts)
+        phones = sorted({phone for row in self.counts for phone in row[:2]} - {GAP})
+        self.ids = {GAP: 0} | {phone: number for number, phone in enumerate(phones, 2)}
+        table = np.zeros((len(phones) + 2,) * 2)
+        for said, heard, count in self.counts:
+            table[self.ids[said], self.ids[heard]] += count
+        chance = (table.sum(axis=0) + 1) / (table.sum() + len(table))
+        prior = 0.8 * np.eye(len(table)) + 0.2 * chance
+        table += _SMOOTHING * prior
+        given = table / table.sum(axis=1, keepdims=True)
+        given[0] = table[0] / table.sum()
+        chance[0] = 1
+        self.scores = np.log(given / chance).astype(np.float32)
+
+    def number(self, phones: Iterable[str]) -> NDArray[np.int32]:
+        return np.array([self.ids.get(phone, 1) for phone in phones], np.int32)
+
+    def evidence(self, said: NDArray[np.int32], heard: NDArray[np.int32]) -> float:
+        """The log-likelihood ratio of the best alignment."""
+        return float(_align(self.scores, said, heard))
+
+
+@njit(cache=True)
+def _align(scores: NDArray[np.float32], said: NDArray[np.int32], heard: NDArray[np.int32]) -> float:
+    row = np.zeros(len(heard) + 1)
+    for j, phone in enumerate(heard):
+        row[j + 1] = row[j] + scores[0, phone]
+    for one in said:
+        diagonal, row[0] = row[0], row[0] + scores[one, 0]
+        for j, other in enumerate(heard):
+            best = max(diagonal + scores[one, other], row[j] + scores[0, other])
+            diagonal, row[j + 1] = row[j + 1], max(best, row[j + 1] + scores[one, 0])
+    return float(row[-1])

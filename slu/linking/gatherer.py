@@ -1,0 +1,60 @@
+"""Candidates with all their evidence, from one set of trained sources."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from slu.corpora.utterances import Utterance
+from slu.domain.elimination import Domain
+from slu.linking import memory
+from slu.linking.candidates import Candidates, Proposer
+from slu.linking.confusions import Confusions
+from slu.linking.decision import Floats, Table
+from slu.linking.evidence import FEATURES, Describer
+from slu.linking.matches import Matcher
+from slu.linking.rivals import rival_pairs
+from slu.linking.settings import LinkerSettings
+from slu.tagging.ensemble import Ensemble
+
+
+class Gathered(NamedTuple):
+    """One utterance's candidates, with their features and their keys in the memory."""
+
+    found: Candidates
+    features: Floats
+    keys: list[memory.Keys]
+
+
+class Gatherer:
+    def __init__(
+        self, settings: LinkerSettings, domain: Domain, ensemble: Ensemble, confusions: Confusions
+    ) -> None:
+        vocabulary = ensemble.vocabulary
+        self.settings = settings
+        self.proposer = Proposer(domain, ensemble, Matcher(domain, confusions))
+        acts = [name for name in vocabulary.context if name and "(" not in name]
+        self.describer = Describer(vocabulary.labels, vocabulary.classes, acts)
+
+    def gather(self, utterances: Sequence[Utterance]) -> list[Gathered]:
+        return [
+            Gathered(
+                found,
+                np.array(list(self.describer.describe(found)), np.float64).reshape(
+                    -1, len(FEATURES)
+                ),
+                [memory.keys(candidate, found) for candidate in found.each],
+            )
+            for found in self.proposer.propose(utterances, self.settings.paths, self.settings.beam)
+        ]
+
+
+def tabulate(pairs: Iterable[tuple[Gathered, memory.Memory]]) -> Table:
+    """One table of all the utterances, each with what its memory recalls."""
+    width = len(memory.FEATURES)
+    rows, rivals = [np.zeros((0, len(FEATURES) + width))], []
+    for gathered, remembered in pairs:
+        recalled = np.array([list(remembered.recall(keys)) for keys in gathered.keys])
+        rows.append(np.hstack([gathered.features, recalled.reshape(-1, width)]))
+        rivals.append(rival_pairs(gathered.found.each))
+    return Table(np.concatenate(rows), rivals)

@@ -1,0 +1,47 @@
+"""How often a candidate like this one was right in training."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from slu.linking.candidates import Candidate, Candidates
+
+_VIEWS = ("item", "heard", "sentence", "label_heard")
+FEATURES = tuple(f"{view}_{figure}" for view in _VIEWS for figure in ("rate", "right"))
+
+type Keys = tuple[str, ...]
+
+
+def keys(candidate: Candidate, found: Candidates) -> Keys:
+    item, best = str(candidate.item), candidate.best
+    heard = " ".join(found.paths[best.path].tokens[best.start : best.end]) if best else ""
+    before = found.paths[best.path].tokens[max(0, best.start - 2) : best.start] if best else ()
+    closeness = "=" if best and not best.fit.spelling_distance > 0 else "~"
+    return (
+        f"{item}{closeness}",
+        f"{item}<{heard}",
+        f"{item}:{' '.join(found.paths[0].tokens)}",
+        f"{candidate.item.label}{closeness}>{' '.join(before)}",
+    )
+
+
+class Memory:
+    def __init__(self, table: dict[str, list[int]]) -> None:
+        """Each key's times right, and times proposed."""
+        self.table = table
+
+    @classmethod
+    def learn(cls, rows: Iterable[tuple[Keys, bool]]) -> "Memory":
+        table: dict[str, list[int]] = {}
+        for each, right in rows:
+            for key in each:
+                counts = table.setdefault(key, [0, 0])
+                counts[0] += right
+                counts[1] += 1
+        # Most keys were proposed once and were wrong, which says little.
+        return cls({key: counts for key, counts in table.items() if counts != [0, 1]})
+
+    def recall(self, each: Keys) -> Iterator[float]:
+        for key in each:
+            right, proposed = self.table.get(key, (0, 0))
+            yield (right + 0.25) / (proposed + 0.5) if proposed else math.nan
+            yield right

@@ -1,0 +1,119 @@
+"""The linker: weigh every candidate item, and choose a consistent set."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.domain.reading import Finding, Reading
+from slu.domain.tags import Span
+from slu.files import read_json
+from slu.linking import trainer
+from slu.linking.candidates import Candidate, Candidates
+from slu.linking.confusions import Confusions
+from slu.linking.decision import Decider, Floats
+from slu.linking.gatherer import Gatherer, tabulate
+from slu.linking.memory import Memory
+from slu.linking.settings import LinkerSettings
+from slu.scoring.calibration import fit_scale, rescale
+from slu.scoring.semantic import quality
+from slu.scoring.tuning import coordinate_ascent
+from slu.tagging.ensemble import Ensemble, load_networks
+
+DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.45}
+# Calibrated estimates put the best threshold near a half, and a small set would only add noise.
+_CONFIDENCES = [0.4, 0.45, 0.5]
+
+
+def choose(
+    each: Sequence[Candidate], estimates: Floats, threshold: float, one_intent: bool
+) -> list[tuple[Candidate, float]]:
+    """The likeliest candidates that do not share words, and in an intent corpus one intent."""
+    chosen: list[tuple[Candidate, float]] = []
+    has_intent = False
+    for k in np.argsort(-estimates, kind="stable"):
+        candidate = each[k]
+        if one_intent and candidate.item.slot is None:
+            wanted, has_intent = not has_intent, True
+        else:
+            wanted = estimates[k] >= threshold and not any(candidate.overlaps(c) for c, _ in chosen)
+        if wanted:
+            chosen.append((candidate, float(estimates[k])))
+    return chosen
+
+
+class LinkerSystem:
+    @classmethod
+    def train(cls, settings: LinkerSettings, training: Training, directory: Path) -> None:
+        trainer.train(settings, training, directory)
+
+    def __init__(
+        self, settings: LinkerSettings, domain: Domain, directory: Path, device: str
+    ) -> None:
+        self.domain = domain
+        ensemble = Ensemble(load_networks(directory, settings.folds, domain, device))
+        self.one_intent = ensemble.vocabulary.one_intent
+        confusions = Confusions(map(tuple, read_json(directory / trainer.CONFUSIONS)))
+        self.gatherer = Gatherer(settings, domain, ensemble, confusions)
+        self.memory = Memory(read_json(directory / trainer.MEMORY))
+        self.decider = Decider.load(directory, settings)
+
+    def weigh(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
+        gathered = self.gatherer.gather(utterances)
+        estimates = self.decider.estimate(tabulate((each, self.memory) for each in gathered))
+        return list(zip((each.found for each in gathered), estimates, strict=True))
+
+    def _choose(
+        self, found: Candidates, estimates: Floats, parameters: Parameters
+    ) -> list[tuple[Candidate, float]]:
+        calibrated = rescale(estimates, parameters["slope"], parameters["bias"])
+        return choose(found.each, calibrated, parameters["confidence"], self.one_intent)
+
+    def tune(
+        self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
+    ) -> Parameters:
+        weighed = self.weigh(utterances)
+        right = [
+            c.item in items
+            for (found, _), items in zip(weighed, references, strict=True)
+            for c in found.each
+        ]
+        slope, bias = fit_scale([p for _, estimates in weighed for p in estimates], right)
+
+        def objective(parameters: Parameters) -> float:
+            return quality(
+                references,
+                ([c.item for c, _ in self._choose(*each, parameters)] for each in weighed),
+            )
+
+        return coordinate_ascent(
+            objective, DEFAULTS | {"slope": slope, "bias": bias}, {"confidence": _CONFIDENCES}
+        )
+
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+        return [
+            self._read(found, self._choose(found, estimates, DEFAULTS | parameters))
+            for found, estimates in self.weigh(utterances)
+        ]
+
+    def _read(self, found: Candidates, chosen: Sequence[tuple[Candidate, float]]) -> Reading:
+        def written(path: int, start: int, end: int) -> tuple[str, int, int]:
+            text, units = found.utterance.written(found.paths[path].tokens, self.domain.language)
+            return text, units[start].start, units[end - 1].end
+
+        findings, spans = [], []
+        for candidate, confidence in chosen:
+            heard = None
+            if candidate.best:
+                text, start, end = written(*candidate.best[:3])
+                heard = text[start:end]
+            if top := candidate.mentions.get(0):
+                spans.append(Span(*written(*top[:3])[1:], candidate.item.label))
+            findings.append(Finding(candidate.item, heard, confidence))
+        text = found.utterance.written(found.paths[0].tokens, self.domain.language)[0]
+        return Reading(
+            text, self.domain.frame(findings), sorted(spans, key=lambda span: span.start)
+        )

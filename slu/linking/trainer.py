@@ -1,0 +1,108 @@
+"""Training the linker on recogniser output, with evidence from models that never saw it."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from slu.corpora.utterances import SIMULATED, TRANSCRIPT, Training, Utterance
+from slu.domain.items import Item
+from slu.domain.text import tokens
+from slu.files import write_json
+from slu.linking.confusions import Confusions, Counts, count_pair
+from slu.linking.decision import Decider
+from slu.linking.gatherer import Gathered, Gatherer, tabulate
+from slu.linking.memory import Memory
+from slu.linking.settings import LinkerSettings
+from slu.tagging.ensemble import Ensemble, copy_networks, load_networks
+
+log = logging.getLogger(__name__)
+
+CONFUSIONS, MEMORY = "confusions.json", "memory.json"
+
+
+class Labelled(NamedTuple):
+    utterance: Utterance
+    transcript: str
+    items: set[Item]
+    fold: int
+
+
+class Lesson(NamedTuple):
+    gathered: Gathered
+    right: list[bool]
+    fold: int
+
+
+def _read(settings: LinkerSettings, training: Training) -> list[Labelled]:
+    """Real hypotheses if there are any. Transcripts beside them would teach too much trust."""
+    real = [name for name in settings.train_on if name not in (TRANSCRIPT, SIMULATED)]
+    folds, found = training.folds(settings.train_sets, settings.folds), []
+    for set_name in settings.train_sets:
+        data = training.data(set_name)
+        for name in real or settings.train_on:
+            found += [
+                Labelled(u, data.text.get(u.key, ""), set(data.semantic[u.key]), folds[u.key])
+                for u in training.utterances(name, set_name)
+                if u.fits()
+            ]
+    return found
+
+
+def _count_confusions(labelled: Iterable[Labelled], training: Training) -> Counts:
+    def phones(words: Sequence[str]) -> list[str]:
+        return [phone[0] for phone in training.domain.pronouncer.sound(words)]
+
+    counts: Counts = Counter()
+    for each in labelled:
+        said = phones(tokens(each.transcript, training.domain.language))
+        for path, probability in each.utterance.graph.nbest(3):
+            count_pair(said, phones(path), probability, counts)
+    return counts
+
+
+def _confusions(counts: Iterable[Counts]) -> Confusions:
+    return Confusions((*pair, round(n, 3)) for pair, n in sum(counts, Counter()).items())
+
+
+def _memory(lessons: Iterable[Lesson]) -> Memory:
+    return Memory.learn(
+        pair for each in lessons for pair in zip(each.gathered.keys, each.right, strict=True)
+    )
+
+
+def out_of_fold(settings: LinkerSettings, training: Training, directory: Path) -> list[Lesson]:
+    labelled = _read(settings, training)
+    by_fold = [[each for each in labelled if each.fold == fold] for fold in range(settings.folds)]
+    counts = [_count_confusions(each, training) for each in by_fold]
+    write_json(directory / CONFUSIONS, _confusions(counts).counts)
+    lessons = []
+    for fold, tagger in enumerate(
+        load_networks(directory, settings.folds, training.domain, training.device)
+    ):
+        confusions = _confusions(counts[:fold] + counts[fold + 1 :])
+        gatherer = Gatherer(settings, training.domain, Ensemble([tagger]), confusions)
+        for each, gathered in zip(
+            by_fold[fold], gatherer.gather([e.utterance for e in by_fold[fold]]), strict=True
+        ):
+            lessons.append(
+                Lesson(gathered, [c.item in each.items for c in gathered.found.each], fold)
+            )
+        log.info("gathered the evidence of fold %d of %d", fold + 1, settings.folds)
+    reached = sum(sum(each.right) for each in lessons) / max(1, sum(len(e.items) for e in labelled))
+    log.info("the candidates hold %.1f%% of the training items", 100 * reached)
+    return lessons
+
+
+def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
+    copy_networks(training.parts, directory)
+    lessons = out_of_fold(settings, training, directory)
+    memories = [_memory(each for each in lessons if each.fold != k) for k in range(settings.folds)]
+    table = tabulate((each.gathered, memories[each.fold]) for each in lessons)
+    right = np.array([each for lesson in lessons for each in lesson.right], np.bool_)
+    folds = np.array([lesson.fold for lesson in lessons for _ in lesson.right], np.int64)
+    Decider.fit(table, right, folds, settings, training.seed)[0].save(directory)
+    write_json(directory / MEMORY, _memory(lessons).table, compact=True)

@@ -1,0 +1,75 @@
+"""Taggers that share their labels, applied to the likeliest paths of word graphs."""
+
+import pathlib
+import shutil
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slu.corpora.utterances import Utterance
+from slu.domain.elimination import Domain
+from slu.tagging.examples import Sentence
+from slu.tagging.tagger import Prediction, Tagger
+
+
+class Path(NamedTuple):
+    """An utterance's paths have probabilities that sum to 1. An empty one has no prediction."""
+
+    tokens: tuple[str, ...]
+    probability: float
+    prediction: Prediction | None
+
+
+def copy_networks(parts: Sequence[pathlib.Path], directory: pathlib.Path) -> None:
+    """Networks come from `slu train-tagger`, so that they train in parallel and can be shared."""
+    leave = shutil.ignore_patterns(".*", "*.log", "checkpoint.pt", "curve.json")
+    for number, part in enumerate(parts, 1):
+        shutil.copytree(part, directory / f"network{number}", ignore=leave, dirs_exist_ok=True)
+
+
+def load_networks(directory: pathlib.Path, count: int, domain: Domain, device: str) -> list[Tagger]:
+    return [Tagger.load(directory / f"network{n + 1}", domain, device) for n in range(count)]
+
+
+def _mean(predictions: Sequence[Prediction]) -> Prediction:
+    """The mean probabilities, with the tags of the member that they support most."""
+    if len(predictions) == 1:
+        return predictions[0]
+    marginals = sum(each.marginals for each in predictions[1:]) + predictions[0].marginals
+    classes = sum(each.classes for each in predictions[1:]) + predictions[0].classes
+    paths = list(dict.fromkeys(tuple(each.tags) for each in predictions))
+    tags = (
+        max(paths, key=lambda path: marginals[range(len(path)), path].sum())
+        if paths[1:]
+        else paths[0]
+    )
+    return Prediction(list(tags), marginals / len(predictions), classes / len(predictions))
+
+
+class Ensemble:
+    def __init__(self, members: Sequence[Tagger]) -> None:
+        self.members, self.vocabulary = members, members[0].vocabulary
+
+    def _identity(self, utterance: Utterance, tokens: tuple[str, ...]) -> object:
+        """Spoken commands repeat, and each distinct input is tagged once."""
+        heard = id(utterance) if self.vocabulary.acoustic_size else None
+        return tokens, frozenset(item.label for item in utterance.context), heard
+
+    def tag(self, utterances: Sequence[Utterance], paths: int, beam: int) -> list[list[Path]]:
+        listed = [utterance.graph.nbest(paths) for utterance in utterances]
+        sentences = {
+            self._identity(utterance, tokens): Sentence(
+                tokens, utterance.context, utterance.acoustic
+            )
+            for utterance, each in zip(utterances, listed, strict=True)
+            for tokens, _ in each
+            if tokens
+        }
+        each_member = [member.predict(list(sentences.values()), beam) for member in self.members]
+        predictions = dict(zip(sentences, map(_mean, zip(*each_member, strict=True)), strict=True))
+        found = []
+        for utterance, each in zip(utterances, listed, strict=True):
+            mass = sum(probability for _, probability in each)
+            found.append(
+                [Path(t, p / mass, predictions.get(self._identity(utterance, t))) for t, p in each]
+            )
+        return found

@@ -1,0 +1,70 @@
+"""One domain's examples, and the batches that an epoch draws from them."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from slu.corpora.utterances import TRANSCRIPT, Training, Workspace
+from slu.domain.elimination import Domain
+from slu.domain.ontology import Ontology
+from slu.tagging.examples import Example, Substitution, read_examples
+from slu.tagging.loop import shuffled_batches
+from slu.tagging.settings import NetworkSettings
+
+# A small set is repeated to this size, so that an epoch has enough steps to be worth judging.
+_LEAST_EPOCH = 800
+
+
+def _draw(examples: Sequence[Example], chance: random.Random) -> list[Example]:
+    return [each for each in examples if each.share >= 1 or chance.random() < each.share]
+
+
+@dataclass
+class Lessons:
+    settings: NetworkSettings
+    domain: Domain
+    examples: list[Example]
+    held_out: list[Example]
+
+    @classmethod
+    def read(cls, settings: NetworkSettings, training: Training) -> "Lessons":
+        held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
+        return cls(
+            settings,
+            training.domain,
+            read_examples(settings, training, settings.train_sets),
+            held_out,
+        )
+
+    @classmethod
+    def of_source(cls, settings: NetworkSettings, data: Path) -> "Lessons":
+        """The transcripts of another domain, whose directory holds `train/`, `valid/` and `lang/`."""
+        training = Training(Domain(Ontology.load(data / "lang")), Workspace(data, data), seed=0)
+        plain = replace(settings, train_on=(TRANSCRIPT,), train_sets=("train",), acoustic="none")
+        return cls.read(plain, training)
+
+    @classmethod
+    def pooled(cls, each: Sequence["Lessons"]) -> "Lessons":
+        """Several domains as one, without their lexicons."""
+        settings = replace(each[0].settings, lexicon_features=False)
+        examples = [example for lessons in each for example in lessons.examples]
+        held_out = [example for lessons in each for example in lessons.held_out]
+        return cls(settings, Domain(Ontology(each[0].domain.language)), examples, held_out)
+
+    @cached_property
+    def _substitution(self) -> Substitution:
+        return Substitution(self.examples, self.domain)
+
+    def batches(self, chance: random.Random) -> list[list[Example]]:
+        drawn = _draw(self.examples, chance) or self.examples
+        drawn = drawn * math.ceil(_LEAST_EPOCH / len(drawn))
+        if rate := self.settings.substitution:
+            drawn = [self._substitution.apply(example, rate, chance) for example in drawn]
+        return shuffled_batches(
+            drawn, lambda e: len(e.sentence.tokens), self.settings.batch_size, chance
+        )

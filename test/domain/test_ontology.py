@@ -1,0 +1,37 @@
+import pytest
+
+from slu.domain.ontology import Ontology
+from slu.errors import InputError
+
+AWKWARD = ["007", "no", "1.10", "null", "a-b", "a=b", "a; b", "(a)", 'say "a"', "~", "2020-01-01"]
+
+
+def test_values_come_back_as_written(write, tmp_path):
+    listed = "".join(f"\n      - {value} " for value in AWKWARD)
+    write("many.txt", "\ufeff" + "".join(f" v{n} \r\n" for n in range(50)))
+    write("lexicon.txt", "v1 a b\n")
+    slots = f"  a:\n    values:{listed}\n  b: {{values: many.txt, open: true}}\n  c:\n"
+    path = write("o.yaml", f"language: no\npronunciations: lexicon.txt\nslots:\n{slots}")
+    ontology = Ontology.load(path)
+    assert ontology.language == "no"
+    assert list(ontology.slots["a"].values) == AWKWARD
+    assert ontology.slots["b"].values[:2] == ("v0", "v1")
+    ontology.save(tmp_path / "lang")
+    assert Ontology.load(tmp_path / "lang") == ontology
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("slots: {a: {valeus: [x]}}", "unknown key 'valeus'.*Did you mean 'values'"),
+        ("slots: {a: {values: x.txt}}", "there is no file"),
+        ("slots:\n  a: {}\n  a: {}", "o.yaml:4.*given twice"),
+        ("slots:\n\ta: {}", "o.yaml:3.*Indent with spaces"),
+        ("acts: " + "[" * 60 + "]" * 60, "limit of 50"),
+        ("acts: !!python/object/apply:os.getcwd []", "not valid YAML"),
+    ],
+    ids=range(6),
+)
+def test_mistakes_are_explained(write, text, message):
+    with pytest.raises(InputError, match=message):
+        Ontology.load(write("o.yaml", f"language: en\n{text}"))

@@ -1,0 +1,117 @@
+import json
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from slu.corpora.utterances import Utterance
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.domain.ontology import Ontology, Slot
+from slu.domain.tags import Span
+from slu.errors import InputError
+from slu.graph.wordgraph import WordGraph
+from slu.tagging import bilm
+from slu.tagging.examples import hypothesis_spans
+from slu.tagging.features import LexiconFeatures
+from slu.tagging.settings import EmbeddingSettings, TaggerSettings
+from slu.tagging.system import TaggerSystem
+from slu.tagging.trainer import train
+from slu.tagging.word2vec import read_vectors
+
+SMALL = TaggerSettings(embedding_size=24, hidden=24, epochs=5, learning_rate=0.02, batch_size=16)
+
+
+@pytest.mark.parametrize("decoder", ["softmax", "crf", "focus"])
+def test_each_decoder_learns_spans_and_classes(training, tmp_path, decoder):
+    settings = replace(SMALL, decoder=decoder, lexicon_features=True, error_elimination=True)
+    train(settings, training, tmp_path / "network1")
+    system = TaggerSystem(settings, training.domain, tmp_path, "cpu")
+    utterances = list(training.utterances("transcript", "dev"))
+    readings = system.understand(utterances, {})
+    expected = training.data("dev").semantic
+    right = sum(
+        set(r.items) == set(expected[u.key]) for u, r in zip(utterances, readings, strict=True)
+    )
+    assert right >= 38
+    assert [system.understand([each], {})[0].items for each in utterances] == [
+        r.items for r in readings
+    ]
+    assert system.understand([Utterance("u", WordGraph.from_tokens([]))], {})[0].items == []
+
+
+def test_a_resumed_training_equals_an_unbroken_one_and_seeds_differ(training, tmp_path):
+    def weights(name, *budgets, seed=1):
+        for epochs in budgets:
+            settings = replace(SMALL, epochs=epochs, substitution=0.5)
+            train(settings, type(training)(**vars(training) | {"seed": seed}), tmp_path / name)
+        return (tmp_path / name / "weights.safetensors").read_bytes()
+
+    assert weights("whole", 3) == weights("resumed", 1, 3) != weights("other", 3, seed=2)
+
+
+def test_training_stops_when_valid_no_longer_improves(training, tmp_path):
+    train(replace(SMALL, epochs=60, patience=1, learning_rate=0.3), training, tmp_path / "network1")
+    scores = [
+        point["score"] for point in json.loads((tmp_path / "network1/curve.json").read_text())
+    ]
+    assert len(scores) == scores.index(max(scores)) + 2 < 60
+
+
+def test_lexicon_features_mark_the_ngrams_that_start_at_each_token():
+    slots = {"a": Slot(("new york city",)), "b": Slot(("york",))}
+    features = LexiconFeatures(Domain(Ontology("en", slots=slots)), ["a", "b"])
+    assert features(("to", "new", "york", "city")).tolist() == [
+        [0, 0, 0, 0, 0, 0],
+        [1, 1, 1, 0, 0, 0],
+        [1, 1, 0, 1, 0, 0],
+        [1, 0, 0, 0, 0, 0],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heard", "expected"),
+    [("uh some tie food", [(2, 3)]), ("some elephant food", []), ("thai", [(0, 1)])],
+)
+def test_spans_follow_a_value_into_a_hypothesis_that_sounds_like_it(heard, expected):
+    span = Span(1, 2, Item("inform", "food", "thai"))
+    found = hypothesis_spans(
+        [span], ["some", "thai", "food"], heard.split(), Domain(Ontology("en"))
+    )
+    assert [each[:2] for each in found] == expected
+
+
+def test_the_language_model_puts_words_of_like_use_together(tmp_path):
+    groups = {"eat": ["rice", "soup", "fish"], "visit": ["rome", "oslo", "paris"]}
+    lines = [
+        [f"w{n}", verb, word, verb] for verb in groups for word in groups[verb] for n in range(30)
+    ]
+    settings = EmbeddingSettings(hidden=16, epochs=10, batch_size=8, learning_rate=0.02)
+    bilm.train(settings, 16, lines, tmp_path, "cpu")
+    vectors = read_vectors(tmp_path / bilm.FILE, 16)
+    rice, soup, rome = (vectors[word] for word in ("rice", "soup", "rome"))
+    assert np.linalg.norm(rice - soup) < np.linalg.norm(rice - rome) / 2
+
+
+def test_word2vec_files_start_the_embeddings_and_add_unseen_words(training, write, tmp_path):
+    rows = {"Unseen": np.arange(24, dtype="<f4"), "go": np.ones(24, "<f4")}
+    text = write(
+        "v.txt", "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in rows.items())
+    )
+    binary = write(
+        "v.bin",
+        b"2 24\n" + b"".join(f"{w} ".encode() + row.tobytes() + b"\n" for w, row in rows.items()),
+    )
+    vectors = read_vectors(text, 24)
+    np.testing.assert_equal(read_vectors(binary, 24), vectors)
+    with pytest.raises(InputError, match="Set embedding_size"):
+        read_vectors(text, 100)
+    train(
+        replace(SMALL, epochs=1, learning_rate=1e-9, embeddings=str(text)),
+        training,
+        tmp_path / "network1",
+    )
+    tagger = TaggerSystem(SMALL, training.domain, tmp_path, "cpu").ensemble.members[0]
+    table = tagger.network.encoder.inputs.tokens.weight.detach()
+    for word, vector in vectors.items():
+        np.testing.assert_allclose(table[tagger.featuriser.token_ids[word]], vector, atol=1e-5)
