@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
+# Usage: setup_env.sh [RECIPE_DIR]
+#
 # Builds .venv from requirements.txt, unless it is current or the user has an environment active.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
 # shellcheck source=../path.sh
-. "$root/path.sh"
+. "${1:-$root}/path.sh"
 
 if [[ ${VIRTUAL_ENV-} || $SLU_ENV != "$venv" ]]; then
   if ! command -v slu > /dev/null; then

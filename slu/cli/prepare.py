@@ -3,14 +3,14 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from slu.corpora.prepare import KALDI, READERS, prepare
+from slu.corpora.prepare import AUTO, KALDI, READERS, prepare
 from slu.errors import InputError
 
 INTERMIXED = True
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("format", choices=sorted([*READERS, KALDI]))
+    parser.add_argument("format", choices=sorted([*READERS, KALDI, AUTO]))
     parser.add_argument("corpus", metavar="CORPUS", type=Path)
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
     parser.add_argument(

@@ -1,4 +1,4 @@
-"""Score every decode of a run, and write RESULTS.md and results.json."""
+"""Score every decode of a run, and write RESULTS.md, results.json and report.html."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from slu.cli import arguments
 from slu.files import write_json, write_lines
 from slu.report.markdown import markdown
+from slu.report.page import page
 from slu.report.results import Results
 from slu.report.settings import Report
 
@@ -19,3 +20,4 @@ def run(args: Namespace) -> None:
     results = Results(arguments.settings(args.report, Report))
     write_json(args.output / "results.json", results.to_json())
     write_lines(args.output / "RESULTS.md", ["\n".join(markdown(results)).rstrip()])
+    write_lines(args.output / "report.html", [page(results)])

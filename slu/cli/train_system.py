@@ -5,8 +5,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from slu.cli import arguments
+from slu.corpora.utterances import TRANSCRIPT
 from slu.experiment.description import Description
 from slu.experiment.systems import KINDS
+from slu.files import read_json
+from slu.graph import settings as graph_settings
+from slu.schema import convert
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +32,10 @@ def run(args: Namespace) -> None:
     system = kind(settings, training.domain, args.output, args.device)
     references = training.data("valid").semantic
     for name, tuned in description.inputs.items():
+        if name != TRANSCRIPT:
+            # Stage 9 may have tuned the sources' weights, and `parse` must combine as it did.
+            used = args.graphs / name / "valid" / graph_settings.FILE
+            tuned.settings = convert(read_json(used), graph_settings.InputSettings, used)
         utterances = [each for each in training.utterances(name, "valid") if each.fits()]
         tuned.parameters = system.tune(utterances, [references[each.key] for each in utterances])
         log.info("%s: %s", name, tuned.parameters)

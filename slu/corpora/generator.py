@@ -1,6 +1,7 @@
 """A corpus generated from `domain.yaml`, with templates and values held out of training."""
 
 import random
+import re
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +11,8 @@ from slu.corpora.domainfile import DomainFile, Sentence
 from slu.corpora.templates import Choice, Parser, Part, Value, labels
 from slu.domain.items import Item, parse_items
 from slu.domain.ontology import Ontology
-from slu.domain.tags import Span, in_units, tagged_units, to_tags
-from slu.domain.text import join, match_key, tokenize
+from slu.domain.tags import Span, tag_text
+from slu.domain.text import match_key
 from slu.errors import InputError, suggest
 from slu.schema import convert, read_yaml
 
@@ -126,19 +127,14 @@ class Generator:
         template = self.random.choices(templates, [each.weight for each in templates])[0]
         text, spans, items = "", [], list(template.items)
         for piece, item in self._expand(template.body, set_name):
+            start, text = len(text), re.sub(r"\s+", " ", text + piece).lstrip()
             if item:
-                spans.append(Span(len(text), len(text) + len(piece), item.label))
+                spans.append(Span(start, len(text), item.label))
                 items += [item] if item.act not in self.ontology.ignore else []
-            text += piece
-        units = tokenize(text)
-        tidy = join(text.split())
-        tags = to_tags(in_units(spans, units), len(units))
-        if tagged_units(tidy, len(units)) != tokenize(tidy):
-            # As many words as tokens: the tags will be read against the words.
-            words = tagged_units(text, len(text.split()))
-            tidy, tags = " ".join(text.split()), to_tags(in_units(spans, words), len(words))
         speaker = f"{set_name}{number % self.written.generate.speakers + 1:03}"
-        return Turn(f"{speaker}_{number:06}", speaker, tidy, items, tags=tags)
+        return Turn(
+            f"{speaker}_{number:06}", speaker, text.strip(), items, tags=tag_text(text, spans)
+        )
 
 
 def read(path: Path) -> Corpus:

@@ -6,8 +6,10 @@ import logging
 from collections.abc import Mapping
 from pathlib import Path
 
+from slu.corpora import conll, records
 from slu.corpora.datadir import SETS, Corpus, DataDir, write_turns
 from slu.corpora.repair import back_up, keys_of, split_off, write_subset
+from slu.corpora.setfiles import find_sets
 from slu.corpora.summary import summarise
 from slu.corpora.validation import Tables, require_usable
 from slu.domain.ontology import FILE, Ontology
@@ -25,9 +27,24 @@ READERS = {
     "conll": "slu.corpora.conll",
     "domain": "slu.corpora.generator",
     "dstc2": "slu.corpora.dstc2",
+    "records": "slu.corpora.records",
     "mtod": "slu.corpora.mtod",
 }
-KALDI = "kaldi"
+KALDI, AUTO = "kaldi", "auto"
+
+
+def format_of(source: Path) -> str:
+    """The format that a file's name, or a directory's files, stand for."""
+    if source.suffix in (".yaml", ".yml") or (source / "domain.yaml").exists():
+        return "domain"
+    if any((source / name).is_file() for name in ("text", "train/text")):
+        return KALDI
+    train = find_sets(source, (*records.SUFFIXES, *conll.SUFFIXES))["train"]
+    suffix = train.suffix.lower()
+    if suffix not in (*records.SUFFIXES, *conll.SUFFIXES):
+        raise InputError(f"{train}: save it as .csv, .tsv, .jsonl or .conll, in UTF-8.")
+    is_records = records.is_markup(train) if suffix == ".txt" else suffix in records.SUFFIXES
+    return "records" if is_records else "conll"
 
 
 def read_corpus(name: str, source: Path, options: Mapping[str, str]) -> Corpus:
@@ -46,6 +63,8 @@ def prepare(
 ) -> None:
     if not source.exists():
         raise InputError(f"there is no corpus at {source}.")
+    if name == AUTO and (name := format_of(source)) == "domain":
+        options = {}
     in_place = name == KALDI and source.resolve() == output.resolve()
     if not in_place and any((output / folder).exists() for folder in (*SETS, "lang")):
         raise InputError(f"{output} already holds data. Move it, or name another directory.")
@@ -64,18 +83,18 @@ def prepare(
             tables = Tables(output / set_name)
             if any(tables.faults()):
                 write_subset(tables, keys_of(tables), output / set_name)
-    if not ontology:
-        labels = DataDir(output / "train").semantic.values()
-        ontology = Ontology.draft(language, (item for items in labels for item in items))
-        log.info("drafted an ontology from the training labels, with every slot open")
-    if not (output / "lang" / FILE).exists():
-        ontology.save(output / "lang")
     is_scored = any((output / set_name).is_dir() for set_name in ("dev", "test"))
     wanted = ["valid"] if is_scored else ["valid", "dev"]
     if missing := [set_name for set_name in wanted if not (output / set_name).is_dir()]:
         if in_place:
             log.info("the whole training set is kept in %s", back_up(Tables(output / "train")))
         split_off(output / "train", missing)
+    if not ontology:
+        labels = DataDir(output / "train").semantic.values()
+        ontology = Ontology.draft(language, (item for items in labels for item in items))
+        log.info("drafted an ontology from the training labels, with every slot open")
+    if not (output / "lang" / FILE).exists():
+        ontology.save(output / "lang")
     summary = list(summarise(output))
     write_lines(output / "summary.txt", summary)
     log.info("%s", "\n".join(summary))

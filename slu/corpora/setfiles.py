@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slu.errors import InputError
 
-_SETS = {
+SET_NAMES = {
     "train": "train",
     "training": "train",
     "valid": "valid",
@@ -26,7 +26,7 @@ def find_sets(root: Path, suffixes: Collection[str]) -> dict[str, Path]:
         return {"train": root}
     found: dict[str, Path] = {}
     for path in sorted(root.iterdir()):
-        names = {_SETS.get(word) for word in re.findall("[a-z]+", path.stem.lower())} - {None}
+        names = {SET_NAMES.get(word) for word in re.findall("[a-z]+", path.stem.lower())} - {None}
         if path.suffix.lower() in suffixes and len(names) == 1 and not path.name.startswith("."):
             name = str(names.pop())
             if found.setdefault(name, path) != path:

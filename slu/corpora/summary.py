@@ -48,6 +48,8 @@ def _label_faults(data: DataDir, ontology: Ontology) -> Iterator[str]:
 def _homophones(ontology: Ontology) -> Iterator[str]:
     pronouncer = Pronouncer(ontology.language, ontology.pronunciations)
     for forms, slots in ontology.lexicons():
+        if ontology.slots[slots[0]].open:
+            continue
         if len(forms) > _MOST_TO_PRONOUNCE:
             yield f"{slots[0]}: too many values to check which sound alike"
             continue

@@ -103,13 +103,8 @@ class Training:
 
     def _simulate(self, set_name: str) -> Iterator[Utterance]:
         """Errors can be undone only by a closed list of values, so without one there are none."""
-        slots, language = self.domain.ontology.slots, self.domain.language
-        forms = [
-            f
-            for index, names in self.domain.lexicons
-            if slots[names[0]].closed
-            for f in index.forms
-        ]
+        language = self.domain.language
+        forms = [form for index, _ in self.domain.closed for form in index.forms]
         if not forms:
             return
         texts = chain(self.data().text.values(), forms)

@@ -22,6 +22,7 @@ class Domain:
         self.lexicons = [
             (ValueIndex(forms, self.pronouncer), slots) for forms, slots in ontology.lexicons()
         ]
+        self.closed = [each for each in self.lexicons if ontology.slots[each[1][0]].closed]
         self.indexes = {slot: index for index, slots in self.lexicons for slot in slots}
         self.recover = lru_cache(maxsize=1 << 16)(self._recover)
 
@@ -31,9 +32,12 @@ class Domain:
         return index.lookup(heard) if index else None
 
     def spell(self, item: Item) -> Item:
-        """The item in the ontology's spelling, if the ontology has its value."""
+        """The item in the ontology's spelling. An open slot's value changes only by a synonym."""
         value = item.value and self.lookup(item.slot, item.value)
-        return item.with_value(value) if value else item
+        if not value:
+            return item
+        slot = self.ontology.slots[item.slot or ""]
+        return item if slot.open and value not in slot.synonyms else item.with_value(value)
 
     def frame(self, findings: Iterable[Finding]) -> list[Finding]:
         """Findings in the ontology's order, less those of ignored acts."""
@@ -45,13 +49,12 @@ class Domain:
         if item.slot is None or item.value is None:
             return item, 0.0
         slot = self.ontology.slots.get(item.slot)
-        if value := self.lookup(item.slot, item.value):
-            return item.with_value(value), 0.0
-        if slot and (not slot.closed or item.value in slot.unspoken):
-            return item, 0.0
+        is_free = slot and (not slot.closed or item.value in slot.unspoken)
+        if is_free or self.lookup(item.slot, item.value):
+            return self.spell(item), 0.0
         owners = [
             Item(item.act, name, value)
-            for index, names in self.lexicons
+            for index, names in self.closed
             if (value := index.lookup(item.value))
             for name in names
         ]

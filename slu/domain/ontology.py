@@ -131,14 +131,16 @@ class Ontology(msgspec.Struct, frozen=True):
 
     @classmethod
     def draft(cls, language: str, items: Iterable[Item]) -> "Ontology":
-        """An ontology from labels alone. Nothing says that the values seen are all, so slots are open."""
-        acts: dict[str, None] = {}
-        valued: dict[str, bool] = {}
+        """From labels alone. Nothing says that the values seen are all, so slots are open."""
+        acts: set[str] = set()
+        seen: dict[str, set[str]] = {}
         for act, slot, value in items:
-            acts[act] = None
+            acts.add(act)
             if slot:
-                valued[slot] = valued.get(slot, False) or value is not None
-        slots = {name: Slot(open=valued[name]) for name in sorted(valued)}
+                seen.setdefault(slot, set()).update([value] if value else [])
+        slots = {
+            name: Slot(tuple(sorted(seen[name])), open=bool(seen[name])) for name in sorted(seen)
+        }
         return cls(language, sorted(acts) or [DEFAULT_ACT], slots)
 
     def lexicons(self) -> list[tuple[dict[str, str], list[str]]]:

@@ -21,12 +21,16 @@ class Finding(NamedTuple):
 
 @dataclass
 class Reading:
-    """`spans` count characters of `text`. `extra` holds what only one kind of system gives."""
+    """`spans` count characters of `text`. `rejected` came close to being found.
+
+    `extra` holds what only one kind of system gives.
+    """
 
     text: str
     findings: list[Finding] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
+    rejected: list[Finding] = field(default_factory=list)
 
     @property
     def items(self) -> list[Item]:
@@ -34,5 +38,8 @@ class Reading:
 
     def to_json(self, details: bool = False) -> dict[str, Any]:
         brief = {"text": self.text, "items": [finding.to_json() for finding in self.findings]}
+        if not details:
+            return brief
+        rejected = [finding.to_json() for finding in self.rejected]
         spans = [[start, end, str(label)] for start, end, label in self.spans]
-        return {**brief, "spans": spans, **self.extra} if details else brief
+        return {**brief, "spans": spans, "rejected": rejected, **self.extra}

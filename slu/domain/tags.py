@@ -72,6 +72,12 @@ def tagged_units(text: str, count: int) -> list[Token]:
     return units
 
 
+def tag_text(text: str, spans: Iterable[Span]) -> list[str]:
+    """Spans of characters as the tags that `tagged_units` will read back."""
+    units = tagged_units(text, len(tokenize(text)))
+    return to_tags(in_units(spans, units), len(units))
+
+
 def in_characters(spans: Iterable[Span], units: Sequence[Token]) -> list[Span]:
     return [Span(units[start].start, units[end - 1].end, label) for start, end, label in spans]
 

@@ -28,6 +28,7 @@ class CorpusSettings(Settings, frozen=True):
     path: str = ""
     options: dict[str, str] = {}
     note: str = ""
+    where: str = ""
 
 
 class System(NamedTuple):

@@ -65,12 +65,10 @@ class Proposer:
     def __init__(self, domain: Domain, ensemble: Ensemble, matcher: Matcher) -> None:
         self.domain, self.ensemble, self.matcher = domain, ensemble, matcher
         self.labels, self.classes = ensemble.vocabulary.labels, ensemble.vocabulary.classes
-        self.lexicon_of = {
-            slot: n for n, (_, slots) in enumerate(domain.lexicons) for slot in slots
-        }
+        self.lexicon_of = {slot: n for n, (_, slots) in enumerate(domain.closed) for slot in slots}
         self.labels_of = [
             [k for k, label in enumerate(self.labels) if label.slot in slots]
-            for _, slots in domain.lexicons
+            for _, slots in domain.closed
         ]
 
     def propose(

@@ -84,7 +84,7 @@ class Matcher:
             likelihood,
             likelihood / size,
         )
-        return Match(start, end, lexicon, self.domain.lexicons[lexicon][0].forms[form], fit)
+        return Match(start, end, lexicon, self.domain.closed[lexicon][0].forms[form], fit)
 
     def _anywhere(self, words: tuple[str, ...]) -> list[Match]:
         """Each lexicon's exact occurrences, and its inexact ones that explain the most phones."""
@@ -95,7 +95,7 @@ class Matcher:
         is_edge = np.zeros(len(sound) + 1, np.bool_)
         is_edge[edges] = True
         token_at = {edge: position for position, edge in enumerate(edges)}
-        for lexicon, (index, _) in enumerate(self.domain.lexicons):
+        for lexicon, (index, _) in enumerate(self.domain.closed):
             by_sound = index.by_sound
             rows = trie.occurrences(by_sound.trie, by_sound.costs(sound), is_edge, _EDIT_RATE)
             rows = rows[np.argsort(2 * rows[:, 3] - rows[:, 4], kind="stable")]
@@ -110,7 +110,7 @@ class Matcher:
     def _nearest(self, words: tuple[str, ...], start: int, end: int, lexicon: int) -> list[Match]:
         """The values that error elimination would choose among for a span."""
         sound, edges, _ = self._pronounce(words)
-        part, by_sound = sound[edges[start] : edges[end]], self.domain.lexicons[lexicon][0].by_sound
+        part, by_sound = sound[edges[start] : edges[end]], self.domain.closed[lexicon][0].by_sound
         if not part:
             return []
         distance, entries = trie.nearest(

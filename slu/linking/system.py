@@ -26,6 +26,7 @@ from slu.tagging.ensemble import Ensemble, load_networks
 DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.45}
 # Calibrated estimates put the best threshold near a half, and a small set would only add noise.
 _CONFIDENCES = [0.4, 0.45, 0.5]
+_NEAR = 0.1
 
 
 def choose(
@@ -94,18 +95,15 @@ class LinkerSystem:
         )
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
-        return [
-            self._read(found, self._choose(found, estimates, DEFAULTS | parameters))
-            for found, estimates in self.weigh(utterances)
-        ]
+        return [self._read(*each, DEFAULTS | parameters) for each in self.weigh(utterances)]
 
-    def _read(self, found: Candidates, chosen: Sequence[tuple[Candidate, float]]) -> Reading:
+    def _read(self, found: Candidates, estimates: Floats, parameters: Parameters) -> Reading:
         def written(path: int, start: int, end: int) -> tuple[str, int, int]:
             text, units = found.utterance.written(found.paths[path].tokens, self.domain.language)
             return text, units[start].start, units[end - 1].end
 
         findings, spans = [], []
-        for candidate, confidence in chosen:
+        for candidate, confidence in self._choose(found, estimates, parameters):
             heard = None
             if candidate.best:
                 text, start, end = written(*candidate.best[:3])

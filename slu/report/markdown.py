@@ -5,9 +5,9 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from datetime import date
 from importlib.metadata import distributions
-from pathlib import Path
 
 from slu import __version__
+from slu.installation import ROOT
 from slu.report.results import Results, Row
 from slu.report.settings import Published
 from slu.scoring.bootstrap import RESAMPLES
@@ -19,15 +19,15 @@ TITLES = {
     "span_f1": "Span F1",
     "intent_accuracy": "Intent accuracy",
     "concept_error_rate": "Concept errors",
+    "calibration_error": "ECE",
 }
 _LIBRARIES = ("torch", "numba", "espnet")
 
 
 def _commit() -> str:
-    root = Path(__file__).parents[2]
-    if not (root / ".git").exists():
+    if not (ROOT / ".git").exists():
         return "none (an installed package)"
-    described = ["git", "-C", str(root), "describe", "--always", "--dirty=, with changes"]
+    described = ["git", "-C", str(ROOT), "describe", "--always", "--dirty=, with changes"]
     return subprocess.run(described, capture_output=True, text=True).stdout.strip() or "none"
 
 
@@ -112,7 +112,8 @@ def markdown(results: Results) -> Iterator[str]:
         seeds = ", ".join(str(seed.decode.seed) for seed in results.rows[0].seeds)
         yield f"- Figures are in percent, and are means over the seeds: {seeds}."
         yield f"  Brackets hold 95% intervals from {RESAMPLES} resamples of the utterances."
-        yield "- FSER is the frame-slot error rate. The bold system, best on `valid`, is packed."
+        yield "- FSER is the frame-slot error rate, and ECE the items' expected calibration error."
+        yield "- The bold system, best on `valid`, is packed."
     yield ""
     for name in sorted({row.set for row in results.rows}):
         yield from _set_section(results, name)

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -19,6 +19,7 @@ from slu.files import read_lines
 from slu.graph.store import read_graphs
 from slu.report.settings import Decode, Graphs, Report
 from slu.scoring.bootstrap import interval, resample
+from slu.scoring.calibration import calibration_error
 from slu.scoring.edits import count_edits
 from slu.scoring.semantic import Counts, count, count_matches, count_missing, scores, total
 
@@ -36,7 +37,7 @@ class Scored:
     items: list[Counts]
     spans: list[Counts] | None = None
     intents: list[Counts] | None = None
-    concept_error_rate: float | None = None
+    others: dict[str, float] = field(default_factory=dict)
 
     def measures(self) -> Iterator[tuple[str, list[Counts], str]]:
         """Each figure's name, the counts behind it, and its name among their scores."""
@@ -50,9 +51,7 @@ class Scored:
     @cached_property
     def figures(self) -> dict[str, float]:
         found = {name: scores(total(counts))[key] for name, counts, key in self.measures()}
-        if self.concept_error_rate is not None:
-            found["concept_error_rate"] = self.concept_error_rate
-        return found
+        return found | self.others
 
 
 def _span_counts(data: DataDir, details: Mapping[str, Any], ontology: Ontology) -> Iterator[Counts]:
@@ -76,13 +75,17 @@ def score_decode(decode: Decode, data: DataDir, ontology: Ontology) -> Scored:
     count_missing(data.semantic, found)
     pairs = [(items, found.get(key, [])) for key, items in data.semantic.items()]
     scored = Scored(decode, [count(*pair) for pair in pairs])
+    details = read_details(directory)
+    stated = [(row, data.semantic[key]) for key, each in details.items() for row in each["items"]]
+    right = [Item(row["act"], row["slot"], row["value"]) in items for row, items in stated]
+    error = calibration_error([row["confidence"] for row, _ in stated], right)
+    scored.others["calibration_error"] = 100 * error
     if data.spans:
-        details = read_details(directory)
         scored.intents = [count(_intents(expected), _intents(got)) for expected, got in pairs]
         if decode.input == "transcript":
             scored.spans = list(_span_counts(data, details, ontology))
         if any("concepts" in row for row in details.values()):
-            scored.concept_error_rate = count_edits(
+            scored.others["concept_error_rate"] = count_edits(
                 ([str(span.label) for span in spans], details.get(key, {}).get("concepts", []))
                 for key, spans in data.spans.items()
             ).rate

@@ -4,7 +4,7 @@ import msgspec
 
 from slu.schema import Settings
 
-FILES = ("RESULTS.md", "results.json")
+FILES = ("RESULTS.md", "results.json", "report.html")
 
 
 class Published(Settings, frozen=True):

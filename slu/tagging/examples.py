@@ -160,11 +160,12 @@ class Substitution:
 
     def __init__(self, examples: Iterable[Example], domain: Domain) -> None:
         self.values: dict[str | None, list[tuple[str, ...]]] = defaultdict(list)
+        closed = {slot for _, slots in domain.closed for slot in slots}
         for example in examples:
             for start, end, item in example.spans:
-                if example.share == 1 and not domain.indexes.get(item.slot or ""):
+                if example.share == 1 and item.slot not in closed:
                     self.values[item.slot].append(example.sentence.tokens[start:end])
-        for index, slots in domain.lexicons:
+        for index, slots in domain.closed:
             forms = [said for form in index.forms if (said := tuple(tokens(form, domain.language)))]
             # Members of a short list (yes and no, verbs) rarely fit each other's sentences.
             if len(forms) > 50:

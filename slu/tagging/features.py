@@ -55,7 +55,7 @@ class Vocabulary(msgspec.Struct):
             tokens=["", *words],
             subwords=["", *sorted(part for part, count in parts.items() if count > 1)],
             context=["", *sorted(context)],
-            lexicons=[slots[0] for _, slots in domain.lexicons if settings.lexicon_features],
+            lexicons=[slots[0] for _, slots in domain.closed if settings.lexicon_features],
             acoustic_size=0 if settings.acoustic == "none" else len(pooled(sentences[0], settings)),
             labels=sorted({span.label.label for e in examples for span in e.spans}, key=str),
             classes=choose_classes(examples, domain),

@@ -124,11 +124,16 @@ class TaggerSystem:
         return coordinate_ascent(objective, DEFAULTS, grid)
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
-        return [
-            Reading(
-                paths[0].text,
-                self.domain.frame(self.decide(paths, DEFAULTS | parameters)),
-                paths[0].spans,
-            )
-            for paths in self.tag(utterances)
+        return [self._conclude(paths, DEFAULTS | parameters) for paths in self.tag(utterances)]
+
+    def _conclude(self, paths: Sequence[TaggedPath], parameters: Parameters) -> Reading:
+        top = paths[0]
+        reading = Reading(top.text, self.domain.frame(self.decide(paths, parameters)), top.spans)
+        kept = {finding.heard for finding in reading.findings}
+        dropped = [(label, top.text[start:end]) for start, end, label in top.spans]
+        reading.rejected = [
+            Finding(label.with_value(heard), heard, 0.0)
+            for label, heard in dropped
+            if heard not in kept
         ]
+        return reading

@@ -1,6 +1,9 @@
 include: [published.yaml]
 
 corpus:
+  where: >-
+    CATSLU comes from the challenge's organisers (https://sites.google.com/view/CATSLU/home).
+    Give the directory that holds catslu_traindev/ as --corpus.
   options: {domain: map}
 
 inputs:

@@ -1,4 +1,7 @@
 corpus:
+  where: >-
+    MTOD is released with Schuster et al. 2019, Cross-lingual Transfer Learning for Multilingual
+    Task Oriented Dialog. Give the directory that holds es/ as --corpus.
   options: {language: es}
 
 # Every slot is open, so there is nothing for lexicon features or error elimination to use.

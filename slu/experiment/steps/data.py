@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from slu.corpora.domainfile import DomainFile
-from slu.errors import InputError
 from slu.experiment.run import DATA, LANG, NotApplicableError, Run
 from slu.experiment.stamps import Stamp
+from slu.experiment.steps.training import ENCODERS, encoder_dir
 from slu.experiment.task import OUTPUT, Task
 from slu.schema import convert, read_yaml
 
@@ -16,7 +16,29 @@ def _named_files(path: Path) -> list[Path]:
     return convert(read_yaml(path), DomainFile, path).files(path.parent) if is_domain else []
 
 
+def _encoders(run: Run) -> list[Task]:
+    """Copies of Hugging Face models, so that no later stage needs the network."""
+    encoders = (
+        getattr(run.config.system(n).settings, "encoder", None) for n in run.config.selected()
+    )
+    folders = {each.model: encoder_dir(run, each.model) for each in encoders if each}
+    return [
+        Task.of(folder, ["slu", "fetch-encoder", name, OUTPUT], [])
+        for name, folder in folders.items()
+        if folder.is_relative_to(ENCODERS)
+    ]
+
+
 def tasks(run: Run) -> list[Task]:
+    try:
+        return _preparation(run) + _encoders(run)
+    except NotApplicableError:
+        if found := _encoders(run):
+            return found
+        raise
+
+
+def _preparation(run: Run) -> list[Task]:
     options = [f"{name}={value}" for name, value in run.config.corpus.options.items()]
     if (DATA / "train").is_dir() and not Stamp.read(DATA):
         if (DATA / "valid").is_dir() and LANG.is_dir():
@@ -29,8 +51,6 @@ def tasks(run: Run) -> list[Task]:
         ]
     if not run.corpus and Stamp.read(DATA) and _prepared_from(options):
         raise NotApplicableError("no corpus is given, so data/ is used as it is")
-    if run.corpus and not Path(run.corpus).exists():
-        raise InputError(f"there is no corpus at {run.corpus}.")
     script = run.resolve("local/data.sh")
     sources = [Path(run.corpus)] if run.corpus else []
     own = [run.resolve("ontology.yaml")]

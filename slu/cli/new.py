@@ -1,0 +1,50 @@
+"""Write a new recipe that runs as it stands, anywhere."""
+
+import shlex
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from slu.errors import InputError
+from slu.files import write_lines
+from slu.installation import ROOT
+
+_RUN = """#!/usr/bin/env bash
+here=$(dirname "${BASH_SOURCE[0]}")
+. "$here/path.sh"
+exec bash "$SLU_ROOT/run.sh" --recipe "$here" "$@\""""
+
+_PATH = """# The installation of slu that this recipe uses. Change both lines if it moves.
+export SLU_ROOT={root}
+export SLU_ENV={environment}
+export PATH=$SLU_ENV/bin:$PATH"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    recipes = sorted(path.parent.name for path in ROOT.glob("egs/*/run.sh"))
+    parser.add_argument("directory", metavar="DIR", type=Path)
+    parser.add_argument("--like", choices=recipes, default="template", help="the recipe to copy")
+
+
+def run(args: Namespace) -> None:
+    target: Path = args.directory
+    if target.exists() and (target.is_file() or any(target.iterdir())):
+        raise InputError(f"{target} is not empty. Name a new directory.")
+    source = ROOT / "egs" / args.like
+    made = ("data", "downloads", "dump", "exp", "old", "RESULTS.md")
+    for path in source.rglob("*"):
+        name = path.relative_to(source)
+        if path.is_file() and name.parts[0] not in made and not name.parts[0].startswith("."):
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, target / name)
+    shutil.copyfile(ROOT / "conf/slurm.conf", target / "conf/slurm.conf")
+    queues = (ROOT / "cmd.sh").read_text().replace("$SLU_ROOT/conf/", "conf/")
+    write_lines(target / "cmd.sh", queues.splitlines())
+    places = {"root": shlex.quote(str(ROOT)), "environment": shlex.quote(sys.prefix)}
+    write_lines(target / "path.sh", [_PATH.format(**places)])
+    write_lines(target / "run.sh", [_RUN])
+    (target / "run.sh").chmod(0o755)
+    print(
+        f"Wrote {target}. Read its README.md, or run it:\n  {shlex.quote(str(target.absolute() / 'run.sh'))}"
+    )

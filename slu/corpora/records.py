@@ -1,0 +1,192 @@
+"""One record an utterance: spreadsheet exports, JSON Lines, and `[slot : value]` markup."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from slu.corpora.datadir import Corpus, Turn
+from slu.corpora.setfiles import SET_NAMES, find_sets
+from slu.domain.items import Item, parse_items
+from slu.domain.tags import Span, parse_label, tag_text
+from slu.errors import InputError, suggest
+from slu.files import read_lines, read_text
+from slu.kaldi.nbest import Hypothesis
+
+SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".txt")
+MARKUP = re.compile(r"\[\s*([^\[\]:]+?)\s*:\s*([^\[\]]+?)\s*\]")
+# Each field's names, the preferred first.
+_FIELDS = {
+    "sentence": (
+        "sentence_annotation",
+        "sentence",
+        "text",
+        "utterance",
+        "transcript",
+        "transcription",
+    ),
+    "labels": ("labels", "label", "semantic", "semantics", "items"),
+    "intent": ("intent",),
+    "audio": ("audio", "audio_path", "audio_file", "wav", "path"),
+    "asr": (
+        "asr",
+        "asr_output",
+        "hypothesis",
+        "hypotheses",
+        "nbest",
+        "recogniser_output",
+        "recognizer_output",
+    ),
+    "id": ("id", "key", "utt_id"),
+    "speaker": ("speaker", "dialogue", "dialog"),
+    "context": ("context",),
+    "set": ("set", "split"),
+}
+
+type Record = dict[str, Any]
+
+
+def _fields(row: Mapping[str, Any]) -> Record:
+    named = {re.sub(r"[\s-]+", "_", name.strip().lower()): value for name, value in row.items()}
+    return {
+        field: named[name]
+        for field, names in _FIELDS.items()
+        for name in reversed(names)
+        if name in named
+    }
+
+
+def _sheet(path: Path) -> Iterator[tuple[int, Record]]:
+    """The header is the first row that names a sentence column, and it shows the delimiter."""
+    lines = io.StringIO(read_text(path))
+    for start, line in enumerate(lines, 1):
+        headers = (
+            (mark, next(csv.reader([line], delimiter=mark, skipinitialspace=True), []))
+            for mark in "\t;,|"
+        )
+        found = [
+            (mark, names) for mark, names in headers if "sentence" in _fields(dict.fromkeys(names))
+        ]
+        if not found:
+            continue
+        mark, header = max(found, key=lambda each: len(each[1]))
+        named = [name.strip().lower() for name in header if name.strip()]
+        if len(set(named)) < len(named):
+            raise InputError(f"{path}:{start}: two columns have the same name. Rename one.")
+        rows = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True)
+        try:
+            for row in rows:
+                if any(cell.strip() for cell in row[len(header) :]):
+                    raise csv.Error(
+                        f"more cells than columns. Put quotes around a cell that holds {mark!r}"
+                    )
+                if any(cell.strip() for cell in row) and row != header:
+                    cells = [*row, *[""] * len(header)]
+                    yield start + rows.line_num, _fields(dict(zip(header, cells, strict=False)))
+        except csv.Error as error:
+            raise InputError(f"{path}:{start + rows.line_num}: {error}.") from None
+        return
+    raise InputError(f"{path}: no row names the columns. Start with a header: sentence,labels")
+
+
+def _json_lines(path: Path) -> Iterator[tuple[int, Record]]:
+    for number, line in read_lines(path):
+        try:
+            yield number, _fields(json.loads(line))
+        except (ValueError, AttributeError):
+            raise InputError(f"{path}:{number}: expected one JSON object on each line.") from None
+
+
+def _marked_lines(path: Path) -> Iterator[tuple[int, Record]]:
+    for number, line in read_lines(path):
+        intent, _, sentence = line.rpartition("\t")
+        yield number, {"sentence": sentence, "intent": intent}
+
+
+def _items(written: Any) -> list[Item]:
+    """From the written form, or a list of those, of [act, slot, value] lists or of objects."""
+    if not isinstance(written, list):
+        return parse_items(str(written or ""))
+    items = []
+    for each in written:
+        parts = [each.get(name) for name in Item._fields] if isinstance(each, dict) else each
+        if isinstance(parts, str):
+            items += parse_items(parts)
+        elif isinstance(parts, list) and 0 < len(parts) < 4 and parts[0]:
+            rest = (None if part in (None, "") else str(part).strip() for part in parts[1:])
+            items.append(Item(str(parts[0]).strip(), *rest))
+        else:
+            raise InputError(
+                f"{each} is not an item. Write act(slot=value), or [act, slot, value]."
+            )
+    return items
+
+
+def _unmark(marked: str) -> tuple[str, list[Span]]:
+    text, spans, done = "", [], 0
+    for match in MARKUP.finditer(marked):
+        text += marked[done : match.start()]
+        spans.append(Span(len(text), len(text) + len(match[2]), parse_label(match[1])))
+        text, done = text + match[2], match.end()
+    return text + marked[done:], spans
+
+
+def _turn(record: Record, key: str, folder: Path) -> Turn:
+    if "sentence" not in record:
+        raise InputError('there is no "sentence".')
+    text, spans = _unmark(" ".join(str(record["sentence"] or "").split()))
+    key = "_".join(str(record.get("id") or key).split())
+    turn = Turn(key, "_".join(str(record.get("speaker") or "").split()) or key, text)
+    intent = str(record.get("intent") or "").strip()
+    turn.items = [*[Item(intent)] * bool(intent), *_items(record.get("labels"))]
+    if not any(item.value for item in turn.items):
+        turn.tags = tag_text(text, spans)
+    turn.items += [label.with_value(text[start:end]) for start, end, label in spans]
+    if "context" in record:
+        turn.context = _items(record["context"])
+    if audio := str(record.get("audio") or "").strip():
+        # A path, never a command: a spreadsheet from someone else must not run anything.
+        if audio.endswith("|") or not (folder / audio).is_file():
+            raise InputError(f"there is no audio file {folder / audio}.")
+        turn.wav = str((folder / audio).resolve())
+    if "asr" in record:
+        listed = record["asr"] if isinstance(record["asr"], list) else [record["asr"] or ""]
+        if not all(isinstance(each, str) for each in listed):
+            raise InputError("give the recogniser's output as a sentence, or a list of them.")
+        turn.hyps["given"] = list(map(Hypothesis, listed))
+    return turn
+
+
+def read(root: Path, language: str = "en") -> Corpus:
+    sets: dict[str, list[Turn]] = {}
+    for name, path in find_sets(root, SUFFIXES).items():
+        suffix = path.suffix.lower()
+        reader = _json_lines if "json" in suffix else _marked_lines if is_markup(path) else _sheet
+        for count, (number, record) in enumerate(reader(path), 1):
+            try:
+                said = str(record.get("set") or name).strip().lower()
+                if said not in SET_NAMES:
+                    raise InputError(
+                        f"there is no set '{said}'. {suggest(said, SET_NAMES.values())}"
+                    )
+                sets.setdefault(SET_NAMES[said], []).append(
+                    _turn(record, f"{name}{count:06}", path.parent)
+                )
+            except InputError as error:
+                raise InputError(f"{path}:{number}: {error}") from None
+    turns = [turn for each in sets.values() for turn in each]
+    if not any(turn.items for turn in sets.get("train", [])):
+        raise InputError(f"{root}: no training sentence has a label. Add a column named labels.")
+    if not all(turn.tags is not None for turn in turns) or not any(
+        "".join(t.tags or ()).strip("O") for t in turns
+    ):
+        for turn in turns:
+            turn.tags = None
+    return Corpus(language, sets)
+
+
+def is_markup(path: Path) -> bool:
+    return path.suffix.lower() == ".txt" and bool(MARKUP.search(read_text(path)))
