@@ -32,7 +32,7 @@ for word in "$@"; do
   fi
 done
 
-bash "$root/local/setup_env.sh"
+bash "$root/local/setup_env.sh" "$recipe"
 # shellcheck source=path.sh
 . "$recipe/path.sh"
 # shellcheck source=cmd.sh
@@ -52,6 +52,7 @@ printf '%s\n' "$record" > "$work/exp/config.json"
 
 # Kaldi's job scripts look for path.sh and conf/ where they are started.
 cd "$recipe"
+slu check "$work"
 
 # stage NUMBER TITLE STEP...
 stage() {
@@ -63,7 +64,14 @@ stage() {
   fi
 }
 
-stage 1 "Prepare and validate data" data
+stage 1 "Prepare and validate data" data download synthesis
+stage 2 "Filterbank features, token list" features
+stage 3 "ASR pretraining" pretrain
+stage 4 "ASR fine-tuning" finetune
+stage 5 "Language models" lm
+stage 6 "N-best decoding" sources recognise merge_nbest
+stage 7 "LM rescoring" rescorer rescore merge_rescored
+stage 8 "Acoustic feature dump" encoder
 stage 9 "Word graphs" graphs
 stage 10 "SLU training" embeddings networks systems
 stage 11 "Decoding" decode merge

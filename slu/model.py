@@ -1,11 +1,20 @@
 """A trained system, ready to parse. The recipe's decoding goes through it too."""
 
 import logging
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
+from importlib.util import find_spec
 from itertools import batched
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from slu.asr.requirements import INSTALL
+from slu.asr.settings import LISTENER, ListenerSettings
+from slu.concepts.instantiation import instantiate
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import parse_items
@@ -15,15 +24,20 @@ from slu.domain.text import MAX_TOKENS
 from slu.errors import InputError, suggest
 from slu.experiment.description import Description
 from slu.experiment.systems import KINDS
-from slu.files import PathLike
+from slu.files import PathLike, read_json
 from slu.graph.combine import combine
 from slu.graph.sources import Evidence
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
+from slu.schema import convert
+
+if TYPE_CHECKING:
+    from slu.asr.listener import Listener
 
 log = logging.getLogger(__name__)
 
 type Heard = str | Sequence[str | tuple[str, float | None]] | WordGraph
+type Recording = PathLike | tuple[np.ndarray, int]
 
 BATCH = 1000
 
@@ -45,27 +59,54 @@ class Model:
         self.system = KINDS[self.description.kind].load()(
             settings, self.domain, self.directory, device
         )
+        self._device, self._audio = device, None
+        if (path := self.directory / LISTENER).exists():
+            self._audio = convert(read_json(path), ListenerSettings, path)
 
-    def parse(self, heard: Heard | Mapping[str, Heard], context: str = "") -> dict[str, Any]:
+    def parse(
+        self,
+        heard: Heard | Mapping[str, Heard] | os.PathLike[str] | None = None,
+        context: str = "",
+        audio: Recording | None = None,
+        now: datetime | None = None,
+    ) -> dict[str, Any]:
         """The text and items of one utterance.
 
         `heard` is a sentence, an n-best list of sentences or of (sentence, log score) pairs, a
         word graph, or a mapping from recognisers' names to any of those. `context` is the
-        system's previous turn, such as `request(food)`.
+        system's previous turn, such as `request(food)`. `audio` is a file, or samples and their
+        rate. Beside it, `heard` is what another recogniser made of the same speech. Dates
+        such as "tomorrow" count from `now`.
         """
-        answer = next(self.parse_many([heard], context))
+        if isinstance(heard, os.PathLike):
+            heard, audio = None, heard
+        if audio is None:
+            utterance = self.utterance("" if heard is None else heard, context, "the utterance")
+        else:
+            utterance = self._listen(audio, heard, context)
+        answer = next(self._answers([utterance], now))
         if "error" in answer:
             raise InputError(answer["error"])
         return answer
 
     def parse_many(
-        self, each: Iterable[Heard | Mapping[str, Heard]], context: str = ""
+        self,
+        each: Iterable[Heard | Mapping[str, Heard]],
+        context: str = "",
+        now: datetime | None = None,
     ) -> Iterator[dict[str, Any]]:
-        """As `parse`, in batches. An utterance that is past a limit gives an `error` and no items."""
+        """As `parse`, in batches. An utterance past a limit gives an `error` and no items."""
         utterances = (
             self.utterance(heard, context, f"utterance {n}") for n, heard in enumerate(each, 1)
         )
+        return self._answers(utterances, now)
+
+    def _answers(
+        self, utterances: Iterable[Utterance], now: datetime | None
+    ) -> Iterator[dict[str, Any]]:
+        now = now or datetime.now()
         for _, reading in self.decode(utterances, self.input):
+            reading.findings = instantiate(reading.findings, self.domain.ontology, now)
             yield reading.to_json() | {k: v for k, v in reading.extra.items() if k == "error"}
 
     def utterance(
@@ -78,7 +119,34 @@ class Model:
             each[0].text for each in evidence.values() if not isinstance(each, WordGraph) and each
         )
         graph = combine(evidence, settings, self.domain.pronouncer)
-        return Utterance(key, graph, next(tops, ""), parse_items(context))
+        usual = np.array(self._audio.mean, np.float32) if self._audio and self._audio.mean else None
+        return Utterance(key, graph, next(tops, ""), parse_items(context), usual)
+
+    @cached_property
+    def _listener(self) -> "Listener":
+        if not self._audio:
+            raise InputError(f"{self.directory} has no recogniser. Add asr.sources to its recipe.")
+        if not find_spec("soundfile"):
+            raise InputError(f"audio needs more packages. {INSTALL}")
+        from slu.asr.listener import Listener  # A model that is given only text never needs it.
+
+        folder = (self.directory / LISTENER).parent
+        return Listener(folder, self._audio, self.domain.ontology, self._device)
+
+    def _listen(
+        self, audio: Recording, heard: Heard | Mapping[str, Heard] | None, context: str
+    ) -> Utterance:
+        names = self.description.inputs[self.input].settings.sources
+        own = self._listener.settings
+        foreign = next((name for name in names if name not in own.sources), own.given)
+        others = heard if isinstance(heard, Mapping) else {} if heard is None else {foreign: heard}
+        given = _evidence(others.get(own.given, []))
+        lists, vector = self._listener.hear(audio, () if isinstance(given, WordGraph) else given)
+        known = {**lists, **others}
+        sources = {name: known[name] for name in names if name in known}
+        utterance = self.utterance(sources or lists[own.sources[0]], context, "the recording")
+        utterance.acoustic = vector
+        return utterance
 
     def decode(
         self, utterances: Iterable[Utterance], input_name: str

@@ -3,6 +3,8 @@ language: zh
 acts: [inform, deny, request, start, stop, confirm]
 ignore: [courtesy]
 
+generate: {train: 1200, valid: 300, dev: 0, test: 400}
+
 slots:
   origin: {values: lexicon/places.txt}
   destination: {values: lexicon/places.txt}

@@ -8,8 +8,10 @@ from slu.errors import InputError, suggest
 from slu.schema import Count, Positive, Settings, Share, Weight
 
 RESCORED = "rescored"
+LISTENER = "asr/listener.json"
 
 Name = Annotated[str, msgspec.Meta(pattern=r"^[\w-]+$")]
+Sets = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
 Speed = Annotated[float, msgspec.Meta(ge=0.5, le=2)]
 Beam = Annotated[int, msgspec.Meta(ge=1, le=200)]
 
@@ -20,12 +22,17 @@ class FeatureSettings(Settings, frozen=True):
     bins: Annotated[int, msgspec.Meta(ge=8, le=128)] = 40
     rate: Annotated[int, msgspec.Meta(ge=8000, le=48000)] = 16000
     subtract_mean: bool = True
-    speeds: list[Speed] = []
+    speeds: tuple[Speed, ...] = (1.0,)
 
 
 class VoiceSettings(Settings, frozen=True):
-    """How a set is synthesised. Each pair is a range, drawn from for each utterance."""
+    """How a set is synthesised. Each pair is a range, drawn from for each utterance.
 
+    With `sentences` (a domain file, or `corpus`) the set is new, and has `count` of them.
+    """
+
+    sentences: str | None = None
+    count: Annotated[int, msgspec.Meta(ge=1, le=999_999)] = 1000
     voices: Literal["train", "valid", "test"] = "train"
     words_a_minute: tuple[Positive, Positive] = (140, 210)
     pitch: tuple[Count, Count] = (30, 70)
@@ -36,7 +43,7 @@ class VoiceSettings(Settings, frozen=True):
 class TrainingSettings(Settings, frozen=True):
     """An ESPnet training. With `start` (a training's name or a model's folder) it fine-tunes."""
 
-    data: tuple[str, ...] = ("train",)
+    data: Sets = ("train",)
     valid: str = "valid"
     start: str | None = None
     config: str = "conf/asr_small.yaml"
@@ -79,6 +86,14 @@ class SourceSettings(Settings, frozen=True):
             for name, each in weights.items()
         }
 
+    def first_choice(self) -> dict[str, float]:
+        """The middle value of each weight, where tuning starts."""
+        return {name: values[len(values) // 2] for name, values in self.choices().items()}
+
+    @property
+    def is_tuned(self) -> bool:
+        return any(len(values) > 1 for values in self.choices().values())
+
     def uses(self, scorer: str) -> bool:
         return any(self.choices()[scorer])
 
@@ -86,21 +101,26 @@ class SourceSettings(Settings, frozen=True):
 class RescoreSettings(Settings, frozen=True):
     """`given` names hypotheses of the corpus whose 1-best joins the list: Li's 10+1."""
 
-    source: str
+    source: Name
     given: str | None = None
     arpa: str | None = None
 
 
 class AsrSettings(Settings, frozen=True):
-    features: FeatureSettings = FeatureSettings()
+    synthesis: dict[Name, VoiceSettings] = {}
+    features: FeatureSettings = msgspec.field(default_factory=FeatureSettings)
     trainings: dict[Name, TrainingSettings] = {}
-    lm_data: tuple[str, ...] = ("train",)
+    lm_data: Sets = ("train",)
     lm: LmSettings | None = None
     sources: dict[Name, SourceSettings] = {}
-    sets: tuple[str, ...] = ("train", "valid", "dev", "test")
+    shard_size: Positive = 500
     folds: Annotated[int, msgspec.Meta(ge=2, le=20)] = 2
     rescore: RescoreSettings | None = None
     encoder: str | None = None
+
+    def names(self) -> list[str]:
+        """The sources that stages 6 and 7 make."""
+        return [*self.sources, *([RESCORED] if self.rescore else [])]
 
     def __post_init__(self) -> None:
         for key, name, known in (
@@ -120,3 +140,21 @@ class AsrSettings(Settings, frozen=True):
                 raise InputError(f"the training '{name}' has 'units: start' and no 'start'.")
             if training.start in self.trainings and self.trainings[training.start].start:
                 raise InputError(f"the training '{name}' must start from one that has no 'start'.")
+
+
+class ListenerSettings(Settings, frozen=True):
+    """What a packed model does with audio. `mean` stands for the acoustic features of a text."""
+
+    sources: list[Name]
+    rescore: RescoreSettings | None = None
+    encoder: Name | None = None
+    mean: list[float] = []
+
+    @property
+    def given(self) -> str:
+        return (self.rescore and self.rescore.given) or ""
+
+    def directories(self) -> list[str]:
+        """The sources that it needs, the rescorer included."""
+        names = [*self.sources, self.rescore and self.rescore.source, self.encoder]
+        return [name for name in dict.fromkeys(names) if isinstance(name, str)]

@@ -1,12 +1,13 @@
-"""Understand sentences with a packed model, one JSON line each.
+"""Understand sentences or recordings with a packed model, one JSON line each.
 
-With no TEXT it reads standard input, and answers every line as soon as it comes.
+Given neither, it reads standard input, and answers every line as soon as it comes.
 """
 
 import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from datetime import datetime
 
 from slu.files import decode
 from slu.model import Model
@@ -17,7 +18,13 @@ INTERMIXED = True
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL_DIR")
     parser.add_argument("texts", metavar="TEXT", nargs="*")
+    parser.add_argument(
+        "--audio", metavar="FILE", action="append", default=[], help="a recording; may be repeated"
+    )
     parser.add_argument("--context", default="", help="the system's previous turn, as items")
+    parser.add_argument(
+        "--now", type=datetime.fromisoformat, help="what dates count from, as 2027-01-31T09:00"
+    )
     parser.add_argument("--device", default="cpu")
 
 
@@ -38,7 +45,11 @@ def _waiting_lines() -> Iterator[list[str]]:
 
 def run(args: Namespace) -> None:
     model = Model(args.model, args.device)
-    for texts in [args.texts] if args.texts not in ([], ["-"]) else _waiting_lines():
-        for answer in model.parse_many(texts, args.context):
+    is_piped = args.texts == ["-"] or not (args.texts or args.audio)
+    for texts in _waiting_lines() if is_piped else [args.texts]:
+        for answer in model.parse_many(texts, args.context, args.now):
             print(json.dumps(answer, ensure_ascii=False))
         sys.stdout.flush()
+    for name in args.audio:
+        answer = model.parse(None, args.context, "/dev/stdin" if name == "-" else name, args.now)
+        print(json.dumps(answer, ensure_ascii=False), flush=True)

@@ -11,6 +11,9 @@ from slu.errors import InputError
 
 _SYNCHRONOUS = 2
 _UTF8 = 1
+_RATE, _PITCH = 1, 3
+_SAMPLES = ctypes.POINTER(ctypes.c_short)
+_CALLBACK = ctypes.CFUNCTYPE(ctypes.c_int, _SAMPLES, ctypes.c_int, ctypes.c_void_p)
 _IPA_WITH_SPACES = 0x02 | ord(" ") << 8
 # Stress and length marks, and the names of languages that a foreign word switches to.
 _NOT_PHONES = re.compile(r"\(.*?\)|[ˈˌː-]")
@@ -48,3 +51,24 @@ def phonemes(word: str, language: str) -> list[str]:
             clause = library().espeak_TextToPhonemes(ctypes.byref(text), _UTF8, _IPA_WITH_SPACES)
             clauses.append(clause.decode())
     return _NOT_PHONES.sub("", " ".join(clauses)).split()
+
+
+def speak(text: str, voice: str, words_a_minute: int, pitch: int, seed: int) -> tuple[bytes, int]:
+    """Speech as 16-bit samples, and their rate. `pitch` runs from 0 to 100."""
+    chunks = []
+
+    @_CALLBACK
+    def collect(samples: ctypes.c_void_p, count: int, _events: int) -> int:
+        chunks.append(ctypes.string_at(samples, 2 * count) if count > 0 else b"")
+        return 0
+
+    encoded = text.encode()
+    with LOCK:
+        select_voice(voice)
+        espeak = library()
+        espeak.espeak_SetSynthCallback(collect)
+        espeak.espeak_ng_SetRandSeed(ctypes.c_long(seed))
+        espeak.espeak_SetParameter(_RATE, words_a_minute, 0)
+        espeak.espeak_SetParameter(_PITCH, pitch, 0)
+        espeak.espeak_Synth(encoded, ctypes.c_size_t(len(encoded) + 1), 0, 0, 0, _UTF8, None, None)
+        return b"".join(chunks), espeak.espeak_ng_GetSampleRate()

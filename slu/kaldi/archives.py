@@ -25,9 +25,15 @@ class Archive(Mapping[str, np.ndarray]):
         self._scp = scp
         self._places = read_parsed(scp, _parse_place)
 
+    def place(self, key: str) -> tuple[Path, int]:
+        """The archive and the offset. One that has moved along with its scp is found too."""
+        name, offset = self._places[key]
+        file, beside = Path(name), self._scp.with_name(Path(name).name)
+        return (beside if not file.exists() and beside.exists() else file), offset
+
     def __getitem__(self, key: str) -> np.ndarray:
-        file, offset = self._places[key]
-        with Path(file).open("rb") as stream:
+        file, offset = self.place(key)
+        with file.open("rb") as stream:
             stream.seek(offset)
             try:
                 # kaldiio's general readers unpickle any entry that asks them to.

@@ -1,0 +1,8 @@
+# The same domain with no audio: run.sh --config conf/text.yaml
+corpus:
+  note: The sentences are generated from `domain.yaml`, so these figures show only that the pipeline works.
+asr:
+inputs:
+pack_inputs:
+catalogue: {crf_lf_af_ee: }
+systems: [rule, crf_lf_ee]

@@ -1,0 +1,5 @@
+# The same domain with no audio: run.sh --config conf/text.yaml
+corpus:
+  note: The sentences are generated from `domain.yaml`, so these figures show only that the pipeline works.
+asr:
+inputs:

@@ -1,0 +1,165 @@
+"""Recordings as mono waveforms: files, Kaldi's pipes and segments, at any rate."""
+
+import hashlib
+import io
+import logging
+import subprocess
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+import numpy as np
+import soundfile
+import soxr
+
+from slu.errors import InputError
+from slu.files import PathLike
+from slu.kaldi.tables import read_parsed, read_table, write_table
+
+MAX_SECONDS = 120
+SHORTEST_SECONDS = 0.1
+_PADDED_SECONDS = 0.2
+# Kaldi's extract-segments forgives an end this far past the recording's.
+_OVERSHOOT_SECONDS = 0.5
+_QUIETEST = 10 ** (-65 / 20)
+
+log = logging.getLogger(__name__)
+
+
+def _mono(samples: np.ndarray) -> np.ndarray:
+    mixed = samples.mean(axis=1) if samples.ndim > 1 else samples
+    return np.asarray(np.nan_to_num(mixed, posinf=0, neginf=0), np.float32)
+
+
+class Audio(NamedTuple):
+    """Samples between -1 and 1, and how many of them make a second."""
+
+    samples: np.ndarray
+    rate: int
+
+    @classmethod
+    def of(cls, samples: np.ndarray, rate: int) -> "Audio":
+        """From floats or signed integers, with a column for each channel if there are several."""
+        samples = np.asarray(samples)
+        if samples.ndim > 2 or samples.dtype.kind not in "if" or rate < 1:
+            raise InputError("give audio as (samples, rate), with a row for each instant.")
+        if len(samples) > MAX_SECONDS * rate:
+            raise InputError(f"the recording is over the limit of {MAX_SECONDS} s. Cut it up.")
+        scale = -np.iinfo(samples.dtype).min if samples.dtype.kind == "i" else 1
+        return cls(_mono(samples / scale), rate)
+
+    def at(self, rate: int, speed: float = 1.0) -> np.ndarray:
+        """The samples at another rate, played `speed` times as fast."""
+        if self.rate * speed == rate:
+            return self.samples
+        return np.asarray(soxr.resample(self.samples, self.rate * speed, rate))
+
+    def speech(self, rate: int, speed: float = 1.0) -> np.ndarray:
+        """As `at`, but long enough for any encoder, and empty if it cannot hold a word."""
+        if len(self.samples) < SHORTEST_SECONDS * self.rate or self.samples.std() < _QUIETEST:
+            return np.zeros(0, np.float32)
+        samples = self.at(rate, speed).astype(np.float32)
+        return np.pad(samples, (0, max(0, round(_PADDED_SECONDS * rate) - len(samples))))
+
+
+def _read(
+    stream: BinaryIO, name: PathLike, start: float, end: float, limit: float = MAX_SECONDS
+) -> Audio:
+    try:
+        with soundfile.SoundFile(stream) as sound:
+            rate, length = sound.samplerate, sound.frames / sound.samplerate
+            if max(start, end) > length + _OVERSHOOT_SECONDS:
+                raise InputError(f"{name} lasts {length:.2f} s, and its segment ends after that.")
+            seconds = (length if end < 0 else end) - start
+            if seconds > limit:
+                raise InputError(
+                    f"{name}: {seconds:.0f} s is over the limit of {limit} s for an "
+                    "utterance. Cut it up, for example with a segments file."
+                )
+            sound.seek(min(round(start * rate), sound.frames))
+            samples = sound.read(max(round(seconds * rate), 0), "float32", always_2d=True)
+    except soundfile.LibsndfileError as error:
+        raise InputError(
+            f"{name}: cannot read this as audio: {error.error_string} "
+            "Convert it to WAV or FLAC, for example with ffmpeg."
+        ) from None
+    return Audio(_mono(samples), rate)
+
+
+def read_audio(
+    path: PathLike, start: float = 0, end: float = -1, limit: float = MAX_SECONDS
+) -> Audio:
+    with Path(path).open("rb") as stream:
+        return _read(
+            stream if stream.seekable() else io.BytesIO(stream.read()), path, start, end, limit
+        )
+
+
+def _run_pipe(command: str) -> bytes:
+    done = subprocess.run(["bash", "-o", "pipefail", "-c", command], capture_output=True)
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip()[-200:]
+        raise InputError(f"'{command.strip()}' failed with code {done.returncode}: {reason}")
+    return done.stdout
+
+
+def _parse_segment(text: str) -> tuple[str, float, float]:
+    if len(fields := text.split()) != 3:
+        raise InputError("expected: utterance recording start end.")
+    start, end = float(fields[1]), float(fields[2])
+    if not (0 <= start <= end or (start >= 0 and end == -1)):
+        raise InputError("a segment must start at 0 or later, and end after that or at -1.")
+    return fields[0], start, end
+
+
+class Recordings:
+    """The utterances of a data directory's `wav.scp` and `segments`."""
+
+    def __init__(self, directory: Path) -> None:
+        self._table = directory / "wav.scp"
+        self._sources = read_table(self._table)
+        self._segments = {key: (key, 0.0, -1.0) for key in self._sources}
+        if (directory / "segments").exists():
+            self._segments = read_parsed(directory / "segments", _parse_segment)
+        self.keys = list(self._segments)
+        # Neighbouring segments mostly share their recording.
+        self._pipe = lru_cache(maxsize=1)(_run_pipe)
+
+    def read(self, key: str) -> Audio:
+        recording, start, end = self._segments.get(key, (key, 0, -1))
+        if not (source := self._sources.get(recording)):
+            raise InputError(f"there is no recording '{recording}'.")
+        if source.endswith("|"):
+            return _read(io.BytesIO(self._pipe(source[:-1])), source, start, end)
+        # What `write_recordings` wrote may have moved along with its table.
+        moved = self._table.resolve().with_name("wav") / Path(source).name
+        is_moved = not Path(source).exists() and moved.exists()
+        return read_audio(moved if is_moved else source, start, end)
+
+    def each(self, keys: Iterable[str] | None = None) -> Iterator[tuple[str, Audio]]:
+        """Each utterance. One that cannot be read is reported and is silent, unless all are so."""
+        faults, count = [], 0
+        for key in self.keys if keys is None else keys:
+            count += 1
+            try:
+                audio = self.read(key)
+            except (InputError, OSError) as error:
+                faults.append(f"{self._table}: {key}: {error}")
+                log.warning("warning: %s It counts as silence.", faults[-1])
+                audio = Audio(np.zeros(0, np.float32), 16000)
+            yield key, audio
+        if faults and len(faults) == count:
+            raise InputError(f"no recording could be read. {faults[0]}")
+
+
+def write_recordings(directory: Path, recordings: Iterable[tuple[str, Audio]], home: Path) -> None:
+    """Write FLAC files under `wav/`, and `wav.scp`. `home` is where the directory will be moved."""
+    (directory / "wav").mkdir(parents=True, exist_ok=True)
+    paths = {}
+    for key, audio in recordings:
+        # Named by content, so that wav.scp changes when a recording does, and only then.
+        name = Path("wav", f"{hashlib.sha256(audio.samples.tobytes()).hexdigest()[:16]}.flac")
+        soundfile.write(directory / name, audio.samples, audio.rate)
+        paths[key] = str(home.absolute() / name)
+    write_table(directory / "wav.scp", paths)

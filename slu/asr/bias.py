@@ -1,0 +1,186 @@
+"""The domain's class trigram model, which biases any recogniser towards the ontology.
+
+A list of values is one word of the trigrams, and is spelt out by bisection in a sorted list. So a
+value needs no training sentence, and an ontology of any size costs the same at each step. The
+model scores text, not units, and so fits every recogniser.
+"""
+
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from pathlib import Path
+
+import msgspec
+
+from slu.domain.items import Item
+from slu.domain.locate import locate
+from slu.domain.ontology import Ontology
+from slu.domain.text import tokens
+from slu.files import read_json, write_json
+from slu.schema import convert
+
+SENTENCES = "sentences.json"
+# No token has a space in it, so these are no tokens.
+_START, _END, _UNKNOWN, _LIST = " <s>", " </s>", " <unk>", " list "
+# What a byte of an unknown word costs, in natural logs, beyond a typical byte of the domain.
+_UNKNOWN_COST = 1.5
+_SAMPLE = 500
+_CACHE = 1 << 16
+
+type History = tuple[str, ...]
+# The ways to read the words so far: the last two symbols, and the start of an unfinished value.
+type Threads = Mapping[tuple[History, str], float]
+
+
+class Sentence(msgspec.Struct, frozen=True, array_like=True):
+    """Tokens, and the start, end and slot of each value among them."""
+
+    words: list[str]
+    values: list[tuple[int, int, str]]
+
+
+def write_sentences(
+    directory: Path, labelled: Iterable[tuple[str, Sequence[Item]]], ontology: Ontology
+) -> None:
+    sentences = []
+    for text, items in labelled:
+        words = tokens(text, ontology.language)
+        spans = locate(items, words, ontology).spans
+        sentences.append(Sentence(words, [(*span[:2], span.label.slot or "") for span in spans]))
+    write_json(directory / SENTENCES, msgspec.to_builtins(sentences))
+
+
+class _Shares:
+    """Strings with weights, and the weight of those that start in a given way."""
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self.weights = weights
+        self._sorted = sorted(weights)
+        self._sums = [0.0, *accumulate(weights[each] for each in self._sorted)]
+        self.total = self._sums[-1]
+
+    def starting(self, prefix: str) -> float:
+        first, last = (bisect_left(self._sorted, edge) for edge in (prefix, prefix + "\U0010ffff"))
+        return self._sums[last] - self._sums[first]
+
+
+def _written(words: Iterable[str]) -> str:
+    return "".join(f"{word} " for word in words)
+
+
+class Bias:
+    """Calling it gives a text's log probability, plus what a typical text of its length costs."""
+
+    def __init__(self, sentences: Sequence[Sentence], ontology: Ontology) -> None:
+        self._tokens = lru_cache(_CACHE)(lambda text: tuple(tokens(text, ontology.language)))
+        self._threads = lru_cache(_CACHE)(self._read)
+        self._chance = lru_cache(_CACHE)(self._interpolate)
+        lexicons = ontology.lexicons()
+        lists = {slot: _LIST + slots[0] for _, slots in lexicons for slot in slots}
+        said: dict[str, Counter[str]] = defaultdict(Counter)
+        follows: dict[History, Counter[str]] = defaultdict(Counter)
+        for sentence in sentences:
+            symbols = list(sentence.words)
+            for start, end, slot in reversed(sentence.values):
+                if slot in lists:
+                    said[lists[slot]][_written(symbols[start:end])] += 1
+                    symbols[start:end] = [lists[slot]]
+            symbols = [_START, *symbols, _END]
+            for at in range(1, len(symbols)):
+                for order in range(min(at, 2) + 1):
+                    follows[tuple(symbols[at - order : at])][symbols[at]] += 1
+        follows[()].update([_END, *set(lists.values())])
+        follows[()][_UNKNOWN] = 1 + sum(count == 1 for count in follows[()].values())
+        self._follows = {history: _Shares(counts) for history, counts in follows.items()}
+        self._lists = {}
+        for forms, slots in lexicons:
+            # Half by the list and half by use, so that common values stand out of a long list.
+            uses, weights = said[lists[slots[0]]], defaultdict[str, float](float)
+            for form in forms:
+                weights[_written(tokens(form, ontology.language))] += 1 / len(forms)
+            for form, count in uses.items():
+                weights[form] += count / (uses.total() + len(uses))
+            self._lists[lists[slots[0]]] = _Shares(weights)
+        # Until the domain's cost a byte is known, an unknown word is as good as impossible.
+        self._rate = 5.0
+        sample = [" ".join(each.words) for each in sentences[:: len(sentences) // _SAMPLE + 1]]
+        size = sum(len(_written(text.split()).encode()) for text in sample)
+        self._rate -= sum(self(text, True) for text in sample) / max(size, 1)
+        self._threads.cache_clear()
+
+    @classmethod
+    def load(cls, directory: Path, ontology: Ontology) -> "Bias":
+        return cls(
+            convert(read_json(directory / SENTENCES), list[Sentence], directory / SENTENCES),
+            ontology,
+        )
+
+    def _interpolate(self, history: History, symbol: str, is_prefix: bool = False) -> float:
+        """Witten-Bell smoothing: a symbol's probability, or that of all words that start so."""
+        if not (seen := self._follows.get(history)):
+            return self._chance(history[1:], symbol, is_prefix)
+        count = seen.starting(symbol) if is_prefix else seen.weights.get(symbol, 0)
+        if not history:
+            return count / seen.total
+        lower = self._chance(history[1:], symbol, is_prefix)
+        return (count + len(seen.weights) * lower) / (seen.total + len(seen.weights))
+
+    def _unknown(self, history: History, word: str) -> float:
+        entering = 1.0 if history == (_UNKNOWN,) else self._chance(history, _UNKNOWN)
+        return entering * math.exp(-min((_UNKNOWN_COST + self._rate) * len(word.encode()), 300))
+
+    def _read(self, words: tuple[str, ...]) -> tuple[Threads, float]:
+        """The threads after whole words, scaled to sum to 1, and the log of their scale."""
+        if not words:
+            return {((_START,), ""): 1.0}, 0.0
+        before, scale = self._threads(words[:-1])
+        word = words[-1]
+        after: dict[tuple[History, str], float] = defaultdict(float)
+        for (history, begun), weight in before.items():
+            if not begun:
+                after[(history[-1], word), ""] += weight * self._chance(history, word)
+                after[(_UNKNOWN,), ""] += weight * self._unknown(history, f"{word} ")
+            value = f"{begun}{word} "
+            for name, values in self._lists.items():
+                if share := values.weights.get(value):
+                    chance = self._chance(history, name) * share / values.total
+                    after[(history[-1], name), ""] += weight * chance
+                if values.starting(value) > 1.000001 * (share or 0):
+                    after[history, value] = weight
+        total = sum(after.values())
+        kept = {thread: weight / total for thread, weight in after.items() if weight}
+        return kept, scale + math.log(total) + self._rate * (len(word.encode()) + 1)
+
+    def __call__(self, text: str, has_ended: bool) -> float:
+        head, _, tail = text.rpartition(" ")
+        words, begun_word = self._tokens(head) + self._tokens(tail), ""
+        if not has_ended and words and self._tokens(tail):
+            words, begun_word = words[:-1], words[-1]
+        for count in range(100, len(words), 100):
+            self._threads(words[:count])  # Keeps the recursion shallow.
+        threads, scale = self._threads(words)
+        total = 0.0
+        for (history, begun), weight in threads.items():
+            if has_ended:
+                total += 0 if begun else weight * self._chance(history, _END)
+            elif not begun and not begun_word:
+                total += weight
+            else:
+                total += weight * self._starting(history, begun, begun_word)
+        return scale + math.log(max(total, 1e-300)) + self._rate * len(begun_word.encode())
+
+    def _starting(self, history: History, begun: str, begun_word: str) -> float:
+        """The probability that what follows the history starts with these characters."""
+        total = 0.0
+        if not begun:
+            total = self._chance(history, begun_word, True) + self._unknown(history, begun_word)
+        for name, values in self._lists.items():
+            share = values.starting(begun + begun_word)
+            if not begun_word:
+                share -= values.weights.get(begun, 0)
+            if share > 0:
+                total += self._chance(history, name) * share / values.total
+        return total

@@ -1,0 +1,134 @@
+"""ESPnet's model directories: reading them, packing them, and carrying their weights over."""
+
+import argparse
+import shutil
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import safetensors.torch
+import torch
+import yaml
+from espnet2.torch_utils.safe_torch_load import safe_torch_load
+
+from slu.asr.tasks import AsrTask, LmTask
+from slu.asr.units import PIECES, Units
+from slu.errors import InputError
+from slu.files import read_text, write_lines
+
+CONFIG, PACKED, STATS = "config.yaml", "model.safetensors", "feats_stats.npz"
+_WEIGHTS = (PACKED, "valid.*.ave.pth", "valid.*.best.pth", "valid.*.pth", "*epoch.pth", "model.pth")
+_PARTS = (
+    "frontend",
+    "normalize",
+    "preencoder",
+    "encoder",
+    "postencoder",
+    "decoder",
+    "ctc",
+    "joint_net",
+    "model",
+    "lm",
+)
+# The keys of a configuration that say what the network is, and not how it was trained.
+ARCHITECTURE = {"input_size", *_PARTS, *(f"{part}_conf" for part in _PARTS)}
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """A configuration in ESPnet's own dialect."""
+    try:
+        config = yaml.safe_load(read_text(path))
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: this is not valid YAML: {error}") from None
+    if not isinstance(config, dict):
+        raise InputError(f"{path}: expected ESPnet's 'key: value' lines.")
+    return config
+
+
+def write_config(path: Path, config: dict[str, Any]) -> None:
+    write_lines(path, [yaml.safe_dump(config, allow_unicode=True, sort_keys=False).rstrip()])
+
+
+def _locate(named: str, directory: Path) -> Path:
+    """A file that a configuration names: beside it, or under the recipe that it was trained in."""
+    places = [directory / Path(named).name, *(up / named for up in directory.resolve().parents)]
+    if found := next(filter(Path.is_file, places), None):
+        return found
+    raise InputError(f"{directory / CONFIG} names {named}, which is missing. Put it beside it.")
+
+
+class Checkpoint(NamedTuple):
+    config: dict[str, Any]
+    units: Units
+    weights: dict[str, torch.Tensor]
+
+    @classmethod
+    def load(cls, path: Path) -> "Checkpoint":
+        """Read an experiment's directory, or one weights file in it."""
+        directory = path.parent if path.is_file() else path
+        found = (file for pattern in _WEIGHTS for file in sorted(directory.glob(pattern)))
+        file = path if path.is_file() else next(found, None)
+        if not file or not (directory / CONFIG).exists():
+            raise InputError(f"{path} is no ESPnet model. Name a folder with {CONFIG} and weights.")
+        config = read_config(directory / CONFIG)
+        if stats := (config.get("normalize_conf") or {}).get("stats_file"):
+            config["normalize_conf"]["stats_file"] = str(_locate(stats, directory))
+        kind = config.get("token_type")
+        if kind not in ("char", "bpe"):
+            raise InputError(f"{directory / CONFIG}: token_type is {kind}. Use char or bpe.")
+        pieces = _locate(config["bpemodel"], directory).read_bytes() if kind == "bpe" else None
+        if file.suffix == ".safetensors":
+            weights = safetensors.torch.load_file(file)
+        else:
+            weights = safe_torch_load(file, map_location="cpu")
+        return cls(config, Units(config["token_list"], pieces), weights)
+
+    @property
+    def architecture(self) -> dict[str, Any]:
+        return {key: value for key, value in self.config.items() if key in ARCHITECTURE}
+
+    def build(self, units: Units | None = None) -> Any:
+        """The network with fresh weights, for this model's units or for others."""
+        task = LmTask if "lm" in self.config else AsrTask
+        config = task.get_default_config() | self.architecture
+        config |= {"token_list": (units or self.units).names, "init": None, "specaug": None}
+        return task.build_model(argparse.Namespace(**config))
+
+    def network(self, device: str = "cpu") -> Any:
+        network = self.build()
+        network.load_state_dict(self.weights)
+        return network.to(device).eval()
+
+    def carry_over(self, units: Units) -> dict[str, torch.Tensor]:
+        """Weights for another list of units. Rows follow their units, and new ones start fresh."""
+        fresh: dict[str, torch.Tensor] = self.build(units).state_dict()
+        # The tensors that have a row a unit are those that grow with the list.
+        longer = self.build(Units(["", *units.names])).state_dict()
+        pairs = [pair for pair in enumerate(self.units.find(units.names)) if pair[1] is not None]
+        new, old = map(list, zip(*pairs, strict=True))
+        for name, tensor in fresh.items():
+            if tensor.shape == longer[name].shape:
+                fresh[name] = self.weights[name]
+            else:
+                tensor[new] = self.weights[name][old]
+        return fresh
+
+    def pack(self, directory: Path) -> None:
+        """Write a directory that needs no other file and holds no pickle."""
+        directory.mkdir(parents=True, exist_ok=True)
+        self.units.save(directory)
+        config = self.architecture | describe_units(self.units, Path())
+        if stats := (config.get("normalize_conf") or {}).get("stats_file"):
+            shutil.copyfile(stats, directory / STATS)
+            config["normalize_conf"] = config["normalize_conf"] | {"stats_file": STATS}
+        write_config(directory / CONFIG, config)
+        weights = {name: tensor.contiguous().clone() for name, tensor in self.weights.items()}
+        safetensors.torch.save_file(weights, directory / PACKED)
+
+
+def describe_units(units: Units, directory: Path) -> dict[str, Any]:
+    """ESPnet's options for units that were saved in `directory`."""
+    return {
+        "token_list": units.names,
+        "token_type": "bpe" if units.pieces else "char",
+        "bpemodel": str(directory / PIECES) if units.pieces else None,
+    }

@@ -1,0 +1,69 @@
+"""Kaldi's log mel filterbanks, with CMVN statistics and speed perturbation."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import kaldi_native_fbank as knf
+import numpy as np
+
+from slu.asr.audio import Audio, Recordings
+from slu.asr.settings import FeatureSettings
+from slu.corpora.datadir import DataDir
+from slu.kaldi.archives import write_archive
+from slu.kaldi.tables import write_table
+
+_INT16_SCALE = 32768
+
+
+def filterbanks(audio: Audio, settings: FeatureSettings, speed: float = 1.0) -> np.ndarray:
+    """A row every 10 ms, and no rows for silence."""
+    samples = audio.speech(settings.rate, speed) * _INT16_SCALE
+    if not len(samples):
+        return np.zeros((0, settings.bins), np.float32)
+    # Kaldi's dither is unseeded. This one gives a recording the same features every time.
+    samples += np.random.default_rng(0).standard_normal(len(samples), np.float32)
+    options = knf.FbankOptions()
+    options.frame_opts.dither = 0
+    options.frame_opts.samp_freq = settings.rate
+    options.mel_opts.num_bins = settings.bins
+    computer = knf.OnlineFbank(options)
+    computer.accept_waveform(settings.rate, samples.tolist())
+    computer.input_finished()
+    rows = np.stack([computer.get_frame(row) for row in range(computer.num_frames_ready)])
+    return rows - rows.mean(axis=0) if settings.subtract_mean else rows
+
+
+def dump_features(
+    data: Path,
+    out: Path,
+    settings: FeatureSettings,
+    home: Path | None = None,
+    raw: bool = False,
+) -> None:
+    """Write `feats`, each speaker's `cmvn`, `utt2num_frames` and `utt2uniq`.
+
+    With `raw` the features are the samples, for ESPnet models that have a front end.
+    """
+    speakers = DataDir(data).table("utt2spk")
+    frames, originals = {}, {}
+    stats: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, settings.bins + 1)))
+
+    def compute() -> Iterator[tuple[str, np.ndarray]]:
+        for original, audio in Recordings(data).each():
+            for speed in dict.fromkeys(settings.speeds or [1.0]):
+                prefix = "" if speed == 1 else f"sp{speed}-"
+                if raw:
+                    rows = audio.speech(settings.rate, speed)
+                else:
+                    rows = filterbanks(audio, settings, speed)
+                    total = stats[prefix + speakers.get(original, original)]
+                    total[0] += [*rows.sum(axis=0), len(rows)]
+                    total[1, :-1] += np.square(rows).sum(axis=0)
+                frames[prefix + original], originals[prefix + original] = str(len(rows)), original
+                yield prefix + original, rows
+
+    write_archive(out / "feats.ark", compute(), home)
+    write_archive(out / "cmvn.ark", sorted(stats.items()), home)
+    write_table(out / "utt2num_frames", frames)
+    write_table(out / "utt2uniq", originals)

@@ -1,0 +1,54 @@
+"""The audio side of a packed model: its recognisers, their rescoring and the acoustic features."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from slu.asr.audio import Audio, read_audio
+from slu.asr.rescoring import Rescorer
+from slu.asr.settings import RESCORED, ListenerSettings
+from slu.asr.source import Parts, Source, Tuned
+from slu.domain.ontology import Ontology
+from slu.files import PathLike
+from slu.kaldi.nbest import Hypothesis
+
+
+class Listener:
+    def __init__(
+        self, directory: Path, settings: ListenerSettings, ontology: Ontology, device: str
+    ) -> None:
+        self.settings = settings
+        self._sources = {
+            name: Source(
+                Parts.inside(directory / name), Tuned.read(directory / name), ontology, device
+            )
+            for name in settings.directories()
+            if name != RESCORED
+        }
+        if settings.rescore:
+            self._rescorer = Rescorer.load(directory / RESCORED, ontology.language, device)
+        # ESPnet's attention keeps an utterance's states in the module.
+        self._lock = threading.Lock()
+
+    def hear(
+        self, recording: PathLike | tuple[np.ndarray, int], given: Sequence[Hypothesis] = ()
+    ) -> tuple[dict[str, list[Hypothesis]], np.ndarray | None]:
+        """Each source's n-best list, as stages 6 and 7 make it, and stage 8's vector."""
+        settings, lists, vector = self.settings, {}, None
+        audio = Audio.of(*recording) if isinstance(recording, tuple) else read_audio(recording)
+        with self._lock:
+            for name, source in self._sources.items():
+                encoded = source.encode(source.recogniser.prepare(audio))
+                lists[name] = source.search(encoded)
+                if name == settings.encoder:
+                    vector = source.pool(encoded)
+            if settings.rescore:
+                best = given[0].text if given else None
+                lists[RESCORED] = self._rescorer.rescore(lists[settings.rescore.source], best)
+        heard = {
+            name: [Hypothesis(each.text, round(each.score, 4)) for each in lists[name]]
+            for name in settings.sources
+        }
+        return heard, vector

@@ -1,0 +1,149 @@
+"""A source of hypotheses: a recogniser, the language models fused with it, and their weights."""
+
+import logging
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import torch
+
+from slu.asr.audio import Recordings
+from slu.asr.bias import SENTENCES, Bias
+from slu.asr.recogniser import Encoded, load_recogniser
+from slu.asr.search import Scored, Search
+from slu.asr.settings import FeatureSettings, SourceSettings
+from slu.asr.units import normalise
+from slu.domain.ontology import Ontology
+from slu.errors import InputError
+from slu.files import read_json, write_json
+from slu.kaldi.archives import Archive
+from slu.schema import convert
+from slu.scoring.edits import count_edits
+from slu.scoring.tuning import coordinate_ascent
+
+type Weights = Mapping[str, float]
+
+log = logging.getLogger(__name__)
+
+
+FILE = "source.json"
+
+
+class Parts(NamedTuple):
+    """Where a source's models are. Only the recogniser is required."""
+
+    model: Path
+    lm: Path | None = None
+    bias: Path | None = None
+
+    @classmethod
+    def inside(cls, directory: Path) -> "Parts":
+        lm, bias = (
+            path if path.exists() else None for path in (directory / "lm", directory / "bias")
+        )
+        return cls(directory / "model", lm, bias)
+
+
+class Tuned(msgspec.Struct):
+    settings: SourceSettings
+    weights: dict[str, float]
+
+    @classmethod
+    def read(cls, directory: Path) -> "Tuned":
+        return convert(read_json(directory / FILE), cls, directory / FILE)
+
+
+class Source:
+    def __init__(
+        self,
+        parts: Parts,
+        tuned: Tuned,
+        ontology: Ontology,
+        device: str = "cpu",
+        features: FeatureSettings | None = None,
+    ) -> None:
+        self._parts, self.settings, self.weights = parts, tuned.settings, tuned.weights
+        self.recogniser = recogniser = load_recogniser(
+            parts.model, ontology.language, features or FeatureSettings(), device
+        )
+        settings = self.settings
+        bias = Bias.load(parts.bias, ontology) if parts.bias else None
+        self._tidy = lru_cache(1 << 14)(partial(normalise, language=ontology.language))
+        self._search = Search(
+            recogniser.spellings, recogniser.end, settings.beam, settings.nbest, self._tidy, bias
+        )
+        self._lm = None
+        if parts.lm:
+            from slu.asr.lm import NeuralLm  # Only this needs ESPnet.
+
+            self._lm = NeuralLm(parts.lm, device)
+            self._lm_numbers = self._lm.numbers(recogniser.spellings, recogniser.end)
+
+    def pack(self, directory: Path) -> None:
+        """Write a directory that needs no other file but the ontology, and holds no pickle."""
+        self.recogniser.pack(directory / "model")
+        if self._lm:
+            self._lm.checkpoint.pack(directory / "lm")
+        if self._parts.bias:
+            (directory / "bias").mkdir(exist_ok=True)
+            shutil.copyfile(self._parts.bias / SENTENCES, directory / "bias" / SENTENCES)
+        tuned = Tuned(msgspec.structs.replace(self.settings, model="model"), self.weights)
+        write_json(directory / FILE, msgspec.to_builtins(tuned))
+
+    @torch.inference_mode()
+    def encode(self, inputs: np.ndarray) -> Encoded | None:
+        """The encoder's output for what the recogniser's `prepare` gave, or None for silence."""
+        return self.recogniser.encode(inputs) if len(inputs) else None
+
+    def encode_set(
+        self, data: Path, keys: Sequence[str], features: Path | None = None
+    ) -> Iterator[tuple[str, Encoded | None]]:
+        """Each utterance, from dumped filterbanks if there are any. A bad one counts as silence."""
+        if features and self.recogniser.features:
+            archive = Archive(features / "feats.scp")
+            each = ((key, archive[key] if key in archive else np.zeros(0)) for key in keys)
+        else:
+            each = (
+                (key, self.recogniser.prepare(audio)) for key, audio in Recordings(data).each(keys)
+            )
+        for key, inputs in each:
+            try:
+                yield key, self.encode(inputs)
+            except InputError as error:
+                log.warning("warning: %s counts as silence: %s", key, error)
+                yield key, None
+
+    def pool(self, encoded: Encoded | None) -> np.ndarray:
+        return encoded.pooled() if encoded else np.zeros(3 * self.recogniser.width, np.float32)
+
+    @torch.inference_mode()
+    def search(self, encoded: Encoded | None, weights: Weights | None = None) -> list[Scored]:
+        """The n-best list, which for silence is one empty hypothesis."""
+        found, weights = [], weights or self.weights
+        if encoded and (own := self.recogniser.scorers(encoded, weights["ctc"])):
+            scorers = {name: scorer for name, (_, scorer) in own.items()}
+            if self._lm and weights["lm"]:
+                scorers["lm"] = self._lm.scorer(self._lm_numbers)
+            search = self._search if weights["bias"] else self._search._replace(bias=None)
+            weights = {**weights, **{name: weight for name, (weight, _) in own.items()}}
+            found = search.run(scorers, weights, self.recogniser.limit(encoded))
+        return found or [Scored("", 0.0, {})]
+
+    def tune(self, examples: Iterable[tuple[Encoded | None, str]]) -> None:
+        """Of the weights that the settings offer, take those with the fewest character errors."""
+        examples = list(examples)
+
+        def accuracy(weights: Weights) -> float:
+            rate = count_edits(
+                (self._tidy(text), self.search(encoded, weights)[0].text)
+                for encoded, text in examples
+            ).rate
+            log.info("%.2f%% character errors with %s", rate, weights)
+            return -rate
+
+        self.weights = coordinate_ascent(accuracy, self.weights, self.settings.choices())
+        log.info("chose %s", self.weights)

@@ -1,0 +1,59 @@
+"""Training speech from text, by espeak-ng, in varied voices, rates, channels and noise."""
+
+import zlib
+
+import numpy as np
+
+from slu.asr.audio import Audio
+from slu.asr.noise import colour, mix
+from slu.asr.settings import VoiceSettings
+from slu.domain import espeak
+from slu.domain.text import join, tokens
+
+RATE = 16000
+# espeak-ng's variants that sound like people. No voice is in two sets.
+VOICES = {
+    "train": "m1 m2 m3 m4 m5 m7 f1 f2 f4 f5 klatt klatt2 klatt4 Alex Andy Annie Denis Gene Hugo "
+    "Jacky Lee Mario Michael adam anika antonio aunty benjamin boris david ed edward grandma "
+    "gustave iven john linda max michel norbert pablo paul quincy rob steph travis victor",
+    "valid": "m6 Andrea Diogo Marco caleb miguel steph2 zac",
+    "test": "m8 f3 klatt3 Alicia Henrique Mike belinda pedro robert shelby",
+}
+_ACCENTS = {"en": ["en-us", "en-us", "en-us-nyc", "en"], "es": ["es", "es-419"]}
+
+
+def _spoken(text: str, language: str) -> str:
+    words = tokens(text, language)
+    if language.split("-")[0] == "zh":
+        from pypinyin import Style, lazy_pinyin
+
+        # pypinyin knows which reading a character has in a word.
+        return " ".join(lazy_pinyin(join(words), Style.TONE3, neutral_tone_with_five=True))
+    letters = [len(word) == 1 for word in ["", *words, ""]]
+    # Beside other letters, "a" is a letter and no article.
+    return " ".join(
+        f"{word.upper()}-" if letters[at] and (letters[at - 1] or letters[at + 1]) else word
+        for at, word in enumerate(words, 1)
+    )
+
+
+def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "") -> Audio:
+    """The key and the seed choose the voice and all else that varies."""
+    rng = np.random.default_rng([settings.seed, zlib.crc32(key.encode())])
+    accents = ["cmn-latn-pinyin"] if language.split("-")[0] == "zh" else _ACCENTS.get(language)
+    voice = f"{rng.choice(accents or [language])}+{rng.choice(VOICES[settings.voices].split())}"
+    speed, pitch, snr = (
+        rng.uniform(*sorted(ends))
+        for ends in (settings.words_a_minute, settings.pitch, settings.snr)
+    )
+    sound, rate = espeak.speak(
+        _spoken(text, language), voice, round(speed), round(pitch), int(rng.integers(1 << 30))
+    )
+    # Played a little faster or slower, a voice has another vocal tract.
+    speech = Audio(np.frombuffer(sound, np.int16) / np.float32(32768), rate)
+    samples = np.pad(speech.at(RATE, rng.uniform(0.92, 1.08)), rng.integers(800, 4000, 2))
+    samples = colour(samples, rng.normal(0, 3, 8))
+    samples *= rng.uniform(0.1, 0.7) / max(np.abs(samples).max(), 1e-3)
+    slope = np.linspace(0, -rng.uniform(0, 30), 8)
+    noise = colour(rng.standard_normal(len(samples)), slope + rng.normal(0, 4, 8))
+    return Audio(mix(samples, noise, snr, rng), RATE)

@@ -1,0 +1,161 @@
+"""Training recognisers and language models with ESPnet's trainer."""
+
+import logging
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from slu.asr.checkpoints import (
+    CONFIG,
+    STATS,
+    Checkpoint,
+    describe_units,
+    read_config,
+    write_config,
+)
+from slu.asr.tasks import BACKUP, AsrTask, LmTask, mend_checkpoint
+from slu.asr.units import TOKENS, Units
+from slu.errors import InputError, suggest
+from slu.kaldi.archives import Archive
+from slu.kaldi.tables import read_table, write_table
+
+_DEFAULTS = {
+    "best_model_criterion": [["valid", "loss", "min"]],
+    "keep_nbest_models": 1,
+    "log_interval": 1000,
+    "num_att_plot": 0,
+    "num_workers": 0,
+    "use_matplotlib": False,
+    "use_tensorboard": False,
+}
+
+log = logging.getLogger(__name__)
+
+
+class Speech(NamedTuple):
+    """A directory of features, and the normalised transcripts of the utterances to train on."""
+
+    features: Path
+    texts: Mapping[str, str]
+
+
+class Run(NamedTuple):
+    """Where and how long to train. `home` is where `out` will be moved when it is finished."""
+
+    out: Path
+    home: Path
+    epochs: int
+    seed: int = 0
+    ngpu: int = 0
+
+
+def read_options(path: Path, task: Any) -> dict[str, Any]:
+    """A training configuration whose keys ESPnet knows."""
+    config, known = read_config(path), vars(task.get_parser().parse_args([]))
+    if unknown := sorted(config.keys() - known.keys()):
+        raise InputError(f"{path}: unknown key '{unknown[0]}'. {suggest(unknown[0], known)}")
+    return config
+
+
+def _write_text(directory: Path, rows: Mapping[str, list[int]]) -> None:
+    write_table(directory / "text", {key: " ".join(map(str, row)) for key, row in rows.items()})
+    write_table(directory / "text_shape", {key: str(len(row)) for key, row in rows.items()})
+
+
+def _write_speech(directory: Path, sets: Sequence[Speech], units: Units, width: str) -> None:
+    places, shapes, rows = {}, {}, {}
+    for number, (features, texts) in enumerate(sets, 1):
+        frames, originals = (read_table(features / name) for name in ("utt2num_frames", "utt2uniq"))
+        archive = Archive(features / "feats.scp")
+        for key in archive:
+            if int(frames[key]) and (text := texts.get(originals[key])):
+                name = f"{number}-{key}"
+                places[name] = "{}:{}".format(*archive.place(key))
+                shapes[name], rows[name] = frames[key], units.encode(text)
+    if not rows:
+        raise InputError(f"{sets[0].features}: no utterance has both speech and a transcript.")
+    log.info("%s: %d utterances with speech and a transcript", directory.name, len(rows))
+    write_table(directory / "speech", places)
+    write_table(directory / "speech_shape", {key: size + width for key, size in shapes.items()})
+    _write_text(directory, rows)
+
+
+def _write_stats(path: Path, sets: Sequence[Speech]) -> None:
+    """Kaldi's CMVN statistics of all speakers, as ESPnet's `global_mvn` reads them."""
+    speakers = [each for speech in sets for each in Archive(speech.features / "cmvn.scp").values()]
+    total = np.sum(speakers, axis=0, dtype=np.float64)
+    np.savez(path, count=total[0, -1], sum=total[0, :-1], sum_square=total[1, :-1])
+
+
+def _train(task: Any, config: dict[str, Any], units: Units, run: Run, **kinds: str) -> None:
+    units.save(run.out)
+    config = _DEFAULTS | config | describe_units(units, run.out)
+    config |= {"token_list": str(run.out / TOKENS), "use_preprocessor": False, "resume": True}
+    config |= {"output_dir": str(run.out), "max_epoch": run.epochs, "seed": run.seed}
+    config |= {"ngpu": run.ngpu, "multiprocessing_distributed": run.ngpu > 1}
+    config["use_amp"] = bool(run.ngpu and config.get("use_amp"))
+    for part in ("train", "valid"):
+        tables = run.out / "data" / part
+        config[f"{part}_shape_file"] = [str(tables / f"{name}_shape") for name in kinds]
+        config[f"{part}_data_path_and_name_and_type"] = [
+            [str(tables / name), name, kind] for name, kind in kinds.items()
+        ]
+    write_config(run.out / "train.yaml", config)
+    mend_checkpoint(run.out)
+    # ESPnet reports each epoch through the root logger.
+    root = logging.getLogger()
+    level = root.level
+    root.setLevel(logging.INFO)
+    try:
+        task.main(cmd=["--config", str(run.out / "train.yaml")])
+    finally:
+        root.setLevel(level)
+    (run.out / BACKUP).unlink(missing_ok=True)
+    # So that ESPnet's own programs find these files after the move.
+    saved = read_config(run.out / CONFIG) | describe_units(units, run.home.absolute())
+    if "stats_file" in (saved.get("normalize_conf") or {}):
+        saved["normalize_conf"]["stats_file"] = str(run.home.absolute() / STATS)
+    write_config(run.out / CONFIG, saved | {"use_preprocessor": True})
+
+
+def train_recogniser(
+    config_file: Path,
+    train: Sequence[Speech],
+    valid: Speech,
+    units: Units,
+    bins: int | None,
+    run: Run,
+    start: Checkpoint | None = None,
+) -> None:
+    """Train, or go on from the checkpoint in `run.out`. With no `bins` the input is samples."""
+    config = read_options(config_file, AsrTask) | {"input_size": bins}
+    for part, sets in (("train", train), ("valid", [valid])):
+        _write_speech(run.out / "data" / part, sets, units, f",{bins}" if bins else "")
+    if start:
+        config |= start.architecture
+        torch.manual_seed(run.seed)
+        torch.save(start.carry_over(units), run.out / "start.pth")
+        config["init_param"] = [str(run.out / "start.pth")]
+    if config.get("normalize") == "global_mvn":
+        options = config.get("normalize_conf", {})
+        if start:
+            shutil.copyfile(options["stats_file"], run.out / STATS)
+        else:
+            _write_stats(run.out / STATS, train)
+        config["normalize_conf"] = options | {"stats_file": str(run.out / STATS)}
+    _train(AsrTask, config, units, run, speech="kaldi_ark", text="text_int")
+
+
+def train_lm(
+    config_file: Path, train: Sequence[str], valid: Sequence[str], units: Units, run: Run
+) -> None:
+    for part, sentences in (("train", train), ("valid", valid)):
+        rows = {f"{n:08}": units.encode(text) for n, text in enumerate(sentences) if text}
+        if not rows:
+            raise InputError(f"the language model has no {part} text. Add transcripts.")
+        _write_text(run.out / "data" / part, rows)
+    _train(LmTask, read_options(config_file, LmTask), units, run, text="text_int")

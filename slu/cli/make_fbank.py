@@ -1,0 +1,19 @@
+"""Write a data directory's filterbanks and CMVN statistics as Kaldi archives."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from slu.asr.features import dump_features
+from slu.asr.settings import FeatureSettings
+from slu.cli import arguments, audio_arguments
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("settings", metavar="SETTINGS_JSON")
+    parser.add_argument("data", metavar="DATA_DIR", type=Path)
+    audio_arguments.add_output(parser)
+
+
+def run(args: Namespace) -> None:
+    settings = arguments.settings(args.settings, FeatureSettings)
+    dump_features(args.data, args.output, settings, args.home)

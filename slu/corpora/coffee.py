@@ -1,0 +1,90 @@
+"""Picovoice's coffee orders: text sentences to learn from, and recordings to test on."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from slu.corpora.datadir import Corpus, Turn
+from slu.corpora.generator import Generator
+from slu.domain.items import DEFAULT_ACT, Item
+from slu.domain.ontology import Ontology, Slot, distinct
+from slu.domain.text import tokens
+from slu.errors import InputError
+from slu.files import read_json
+from slu.schema import convert
+
+
+class _Entry(msgspec.Struct, rename={"value": "canonicalForm", "synonyms": "list"}):
+    value: str
+    synonyms: list[str]
+
+
+class _List(msgspec.Struct, rename={"entries": "subLists"}):
+    name: str
+    entries: list[_Entry]
+
+
+class _Sentence(msgspec.Struct):
+    text: str
+    intent: str
+
+
+class _Model(msgspec.Struct, rename={"lists": "closedLists"}):
+    lists: list[_List]
+    utterances: list[_Sentence]
+
+
+class _Label(msgspec.Struct):
+    intent: str
+    slots: dict[str, str]
+
+
+def _values(words: tuple[str, ...], forms: dict[tuple[str, ...], Item]) -> Iterator[Item]:
+    """The sentences carry no slots, so each gets the longest listed values that it spells."""
+    start = 0
+    while start < len(words):
+        runs = (words[start:end] for end in range(len(words), start, -1))
+        if run := next((run for run in runs if run in forms), ()):
+            yield forms[run]
+        start += len(run) or 1
+
+
+def _recordings(data: Path) -> Iterator[Turn]:
+    path = data / "label/label.json"
+    files = {file.stem: file for file in sorted((data / "speech/clean").resolve().glob("*.*"))}
+    for name, label in convert(read_json(path), dict[str, _Label], path).items():
+        if file := files.get(Path(name).stem):
+            values = (Item(DEFAULT_ACT, slot, said.strip()) for slot, said in label.slots.items())
+            yield Turn(file.stem, file.stem, items=[Item(label.intent), *values], wav=str(file))
+
+
+def read(root: Path, others: str = "") -> Corpus:
+    """`others` names a domain file of sentences that are no orders, which the corpus lacks."""
+    if not (found := sorted(root.glob("**/luis/barista.json"))):
+        raise InputError(f"{root} has no data/luis/barista.json.")
+    model = convert(read_json(found[0]), _Model, found[0])
+    slots = {
+        each.name: Slot(
+            distinct(entry.value for entry in each.entries),
+            {entry.value.strip(): entry.synonyms for entry in each.entries if entry.synonyms},
+        )
+        for each in model.lists
+    }
+    forms = {
+        tuple(tokens(form, "en")): Item(DEFAULT_ACT, name, value)
+        for name, slot in slots.items()
+        for form, value in slot.forms().items()
+    }
+    train = []
+    for number, sentence in enumerate(model.utterances, 1):
+        items = [Item(sentence.intent), *_values(tuple(tokens(sentence.text, "en")), forms)]
+        train.append(Turn(f"order{number:04}", f"order{number:04}", sentence.text, items))
+    if others:
+        generator = Generator(Path(others))
+        for number in range(1, len(train) // 3):
+            text = generator.turn("train", number).text
+            train.append(Turn(f"other{number:04}", f"other{number:04}", text, []))
+    acts = [*distinct(sentence.intent for sentence in model.utterances), DEFAULT_ACT]
+    sets = {"train": train, "test": list(_recordings(found[0].parent.parent))}
+    return Corpus("en", sets, Ontology("en", acts, slots))

@@ -1,0 +1,115 @@
+"""The audio side of stage 1, and stage 2: synthesis, pretrained models, filterbanks and tokens."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from slu.asr.settings import AsrSettings, FeatureSettings, TrainingSettings
+from slu.errors import InputError
+from slu.experiment.run import DATA, LANG, NotApplicableError, Run
+from slu.experiment.task import OUTPUT, Task
+
+FBANK = Path("dump/fbank")
+TOKENS = Path("dump/tokens")
+MODELS = Path("dump/models")
+
+
+def config_path(run: Run, name: str) -> Path:
+    """A file of the recipe's own, or else the shared one of that name, which path.sh locates."""
+    shared = Path(os.environ.get("SLU_ROOT", ""), name)
+    return shared if shared.exists() and not run.resolve(name).exists() else run.resolve(name)
+
+
+def recordings(set_name: str) -> tuple[list[Path], list[Path]]:
+    """The required and the optional tables that say what a set sounds like."""
+    data = DATA / set_name
+    if (data / "utt2spk").exists() and not (data / "wav.scp").exists():
+        raise InputError(f"{data} has no wav.scp. Add one, or name the set in asr.synthesis.")
+    return [data / "wav.scp"], [data / "segments", data / "utt2spk"]
+
+
+def synthesis(run: Run) -> list[Task]:
+    found = []
+    for name, settings in run.config.asr.synthesis.items():
+        if settings.sentences:
+            is_corpus = settings.sentences == "corpus"
+            source = Path(run.corpus) if is_corpus else config_path(run, settings.sentences)
+            source = source / "domain.yaml" if source.is_dir() else source
+            output, inputs, links = DATA / name, [source, *[LANG] * is_corpus], []
+        elif (source := DATA / name).is_dir():
+            output, inputs, links = source / "speech", [source / "text", LANG], ["wav.scp"]
+        else:
+            continue
+        # espeak-ng carries state from one utterance to the next, so each set gets a new process.
+        command = ["env", "slu", "synthesise", settings, source, OUTPUT, "--home", output]
+        found.append(Task.of(output, command, inputs, links=links))
+    if not found:
+        raise NotApplicableError("the recipe synthesises no speech")
+    return found
+
+
+def model_path(run: Run, model: str) -> Path:
+    """A training's directory, the user's own model, or stage 1's copy of one from the hub."""
+    if model in run.config.asr.trainings:
+        return Path(f"exp/asr_{model}")
+    own = run.resolve(model)
+    is_hub_name = model.count("/") == 1 and model[0].isalnum()
+    return MODELS / model if is_hub_name and not own.exists() else own
+
+
+def downloads(run: Run) -> list[Task]:
+    paths = {each.model: model_path(run, each.model) for each in run.config.asr.sources.values()}
+    found = [
+        Task.of(path, ["slu", "fetch-model", name, OUTPUT], [])
+        for name, path in paths.items()
+        if path.is_relative_to(MODELS)
+    ]
+    if not found:
+        raise NotApplicableError("the recipe downloads no model")
+    return found
+
+
+def unperturbed(asr: AsrSettings) -> FeatureSettings:
+    return msgspec.structs.replace(asr.features, speeds=(1.0,))
+
+
+def training_features(asr: AsrSettings, set_name: str) -> Path:
+    return FBANK / (set_name if asr.features == unperturbed(asr) else f"{set_name}_sp")
+
+
+def _tokens(name: str, sets: tuple[str, ...], training: TrainingSettings | None) -> Task:
+    folders = [DATA / each for each in sets]
+    command: list[object] = ["slu", "make-tokens", OUTPUT, "--train", *folders]
+    if training and training.units == "bpe":
+        command += ["--pieces", training.pieces]
+    if not training or training.start or "train" in sets:
+        command.append("--values")
+    return Task.of(TOKENS / name, command, [LANG, *(folder / "text" for folder in folders)])
+
+
+def features(run: Run) -> list[Task]:
+    asr = run.config.asr
+    trainings = asr.trainings.values()
+    plain = [*run.sets, *(each.valid for each in trainings)] if trainings else []
+    dumps = {FBANK / name: (name, unperturbed(asr)) for name in plain}
+    for name in (name for each in trainings for name in each.data):
+        dumps[training_features(asr, name)] = name, asr.features
+    found = [
+        Task.of(
+            output,
+            ["slu", "make-fbank", settings, DATA / name, OUTPUT, "--home", output],
+            *recordings(name),
+        )
+        for output, (name, settings) in dumps.items()
+    ]
+    found += [
+        _tokens(f"asr_{name}", each.data, each)
+        for name, each in asr.trainings.items()
+        if each.units != "start"
+    ]
+    if asr.lm and not asr.lm.units:
+        found.append(_tokens("lm", asr.lm_data, None))
+    if not found:
+        raise NotApplicableError("the recipe trains no recogniser")
+    return found

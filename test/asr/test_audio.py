@@ -1,0 +1,105 @@
+import shlex
+
+import numpy as np
+import pytest
+import soundfile
+
+from slu.asr.audio import Audio, Recordings, read_audio
+from slu.asr.features import dump_features, filterbanks
+from slu.asr.noise import mix
+from slu.asr.settings import FeatureSettings, VoiceSettings
+from slu.asr.synthesis import VOICES, synthesise
+from slu.errors import InputError
+from slu.kaldi.archives import read_vectors
+from slu.kaldi.tables import read_table
+
+
+def tone(rate, seconds=1.0, hertz=440):
+    return 0.3 * np.sin(2 * np.pi * hertz * np.arange(round(rate * seconds)) / rate)
+
+
+@pytest.mark.parametrize(
+    ("name", "rate", "channels"), [("a.wav", 8000, 1), ("a b.wav", 44100, 2), ("声.flac", 22050, 2)]
+)
+def test_other_rates_channels_and_formats(tmp_path, name, rate, channels):
+    soundfile.write(tmp_path / name, np.tile(tone(rate)[:, None], channels), rate)
+    samples = read_audio(tmp_path / name).at(16000)
+    assert np.allclose(samples[500:-500], tone(16000)[500:-500], atol=2e-3)
+
+
+def test_integer_samples_are_scaled():
+    audio = Audio.of(np.tile((tone(8000) * 32768).astype(np.int16)[:, None], 2), 8000)
+    assert np.allclose(audio.samples, tone(8000), atol=1e-4)
+
+
+def test_a_pipe_with_segments(tmp_path, write):
+    soundfile.write(tmp_path / "long one.flac", np.r_[tone(8000), tone(8000, 1, 880)], 8000)
+    write("wav.scp", f"r cat {shlex.quote(str(tmp_path / 'long one.flac'))} |\n")
+    write("segments", "a r 0 0.5\nb r 1.0 -1\nc r 1 9\n")
+    heard = dict(Recordings(tmp_path).each())
+    assert np.allclose(heard["a"].samples, tone(8000, 0.5), atol=1e-3)
+    assert np.allclose(heard["b"].samples, tone(8000, 1, 880), atol=1e-3)
+    assert len(heard["c"].samples) == 0
+
+
+def test_one_bad_recording_is_reported_and_all_bad_is_an_error(tmp_path, write, caplog):
+    soundfile.write(tmp_path / "good.wav", tone(8000), 8000)
+    bad = f"b {write('bad.wav', 'not audio')}\nc false |\nd {tmp_path}/absent.wav\n"
+    write("wav.scp", f"a {tmp_path}/good.wav\n{bad}")
+    assert [len(audio.samples) for _, audio in Recordings(tmp_path).each()] == [8000, 0, 0, 0]
+    assert "cannot read this as audio" in caplog.text
+    write("wav.scp", bad)
+    with pytest.raises(InputError, match="no recording could be read"):
+        list(Recordings(tmp_path).each())
+
+
+def test_a_long_recording_is_refused(tmp_path):
+    soundfile.write(tmp_path / "long.wav", np.zeros(121_000), 1000)
+    with pytest.raises(InputError, match="limit of 120 s"):
+        read_audio(tmp_path / "long.wav")
+
+
+def test_filterbanks_match_another_port_of_kaldi():
+    kaldi = pytest.importorskip("torchaudio.compliance.kaldi")
+    import torch
+
+    samples = np.random.default_rng(1).uniform(-0.5, 0.5, 8000).astype(np.float32)
+    theirs = kaldi.fbank(torch.tensor(samples)[None] * 32768, num_mel_bins=40, subtract_mean=True)
+    assert np.allclose(filterbanks(Audio(samples, 16000), FeatureSettings()), theirs, atol=0.02)
+
+
+def test_speed_perturbation_and_cmvn(speech, tmp_path):
+    dump_features(speech, tmp_path, FeatureSettings(speeds=(0.9, 1.0), subtract_mean=False))
+    feats, stats = (read_vectors(tmp_path / f"{name}.scp") for name in ("feats", "cmvn"))
+    assert len(feats["sp0.9-u01"]) == pytest.approx(len(feats["u01"]) / 0.9, abs=2)
+    assert read_table(tmp_path / "utt2uniq")["sp0.9-u01"] == "u01"
+    sums, squares = stats["u01"][:, :-1] / stats["u01"][0, -1]
+    assert np.allclose(sums, feats["u01"].mean(axis=0), atol=1e-3)
+    assert np.allclose(squares - sums**2, feats["u01"].var(axis=0), atol=1e-2)
+
+
+def test_noise_is_mixed_at_the_ratio_asked_for():
+    speech, rng = tone(16000, 2.048), np.random.default_rng(0)
+    added = mix(speech, tone(16000, 0.5, 1000), 6, rng) - speech
+    assert 20 * np.log10(speech.std() / added.std()) == pytest.approx(6, abs=0.1)
+
+
+def test_synthesis_is_varied_and_repeatable(speech, shell, tmp_path):
+    def names(out):
+        shell("slu", "synthesise", "{}", speech, out, "--lang", speech / "lang")
+        return sorted(path.name for path in out.glob("wav/*"))
+
+    first = names(tmp_path / "first")
+    assert len(first) == 16
+    assert names(tmp_path / "second") == first
+
+
+@pytest.mark.parametrize(("text", "language"), [("去重庆", "zh"), ("a b 12", "en"), ("hola", "es")])
+def test_more_text_gives_more_speech(text, language):
+    once, often = (synthesise(f"{text} " * n, language, VoiceSettings()) for n in (1, 8))
+    assert len(often.samples) > 2 * len(once.samples)
+
+
+def test_no_voice_is_in_two_sets():
+    names = " ".join(VOICES.values()).split()
+    assert len(set(names)) == len(names)
