@@ -8,6 +8,10 @@ import pytest
 from hypothesis import settings
 
 from slu.cli import main
+from slu.corpora.prepare import prepare
+from slu.corpora.utterances import Training, Workspace
+from slu.domain.elimination import Domain
+from slu.domain.ontology import Ontology
 
 ROOT = Path(__file__).parents[1]
 
@@ -81,3 +85,11 @@ def shell(environment):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def training(tmp_path_factory):
+    """The small domain of test/recipe, ready for a system to learn."""
+    data = tmp_path_factory.mktemp("taxi") / "data"
+    prepare("domain", ROOT / "test/recipe/domain.yaml", data, {}, None)
+    return Training(Domain(Ontology.load(data / "lang")), Workspace(data, data), seed=1)

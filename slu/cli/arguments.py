@@ -6,7 +6,6 @@ from pathlib import Path
 
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
-from slu.domain.ontology import Ontology
 from slu.errors import InputError
 from slu.schema import convert
 
@@ -30,4 +29,4 @@ def workspace(args: Namespace) -> Workspace:
 
 
 def training(args: Namespace, seed: int) -> Training:
-    return Training(Domain(Ontology.load(args.data / "lang")), workspace(args), seed, args.device)
+    return Training(Domain.load(args.data / "lang"), workspace(args), seed, args.device)

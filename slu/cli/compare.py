@@ -9,6 +9,7 @@ from slu.scoring.bootstrap import interval, p_value, resample
 from slu.scoring.semantic import count, count_missing, scores, total
 
 _LEVEL = 0.05
+_ROW = "{a:7.2f}{b:7.2f}{difference:+8.2f}  {interval[0]:+.2f} to {interval[1]:+.2f}  p = {p:.3f}"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,6 +47,5 @@ def run(args: Namespace) -> None:
     print(f"{'':10}{'A':>7}{'B':>7}{'B - A':>8}  95% interval")
     for name, row in found.items():
         verdict = "significant" if row["significant"] else "not significant"
-        figures = "{a:7.2f}{b:7.2f}{difference:+8.2f}  {interval[0]:+.2f} to {interval[1]:+.2f}  p = {p:.3f}"
-        print(f"{name:10}{figures.format(**row)}, {verdict}")
+        print(f"{name:10}{_ROW.format(**row)}, {verdict}")
     print(f"{len(reference)} utterances; missing from A: {missing[0]}, from B: {missing[1]}")

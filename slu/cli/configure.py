@@ -75,6 +75,8 @@ def _command(root: Path, recipe: Path, pairs: list[tuple[str, str]]) -> str:
                 "--config",
                 str(path.relative_to(root)) if path.is_relative_to(root) else path.name,
             ]
+        elif "/" in value and name not in _PATHS:
+            words += [f"--{name}", "PATH"]
         elif name not in ("stage", "stop-stage", "nj", "corpus", "work-dir"):
             words += [f"--{name}", value]
     return shlex.join(words)

@@ -45,6 +45,5 @@ def run(args: Namespace) -> None:
     write_lines(target / "path.sh", [_PATH.format(**places)])
     write_lines(target / "run.sh", [_RUN])
     (target / "run.sh").chmod(0o755)
-    print(
-        f"Wrote {target}. Read its README.md, or run it:\n  {shlex.quote(str(target.absolute() / 'run.sh'))}"
-    )
+    script = shlex.quote(str(target.absolute() / "run.sh"))
+    print(f"Wrote {target}. Read its README.md, or run it:\n  {script}")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
 from slu.domain.items import read_semantic, write_semantic
-from slu.domain.ontology import Ontology
 from slu.errors import InputError
 
 
@@ -24,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if not 0 <= args.threshold <= 10:
         raise InputError("--threshold is a share of the phones heard, such as 0.4.")
-    domain = Domain(Ontology.load(args.lang))
+    domain = Domain.load(args.lang)
     table = read_semantic(args.input)
     repaired = {key: domain.eliminate_errors(items, args.threshold) for key, items in table.items()}
     write_semantic(args.output, repaired)

@@ -1,11 +1,13 @@
 """Build a system, and tune it for each input on the validation set."""
 
 import logging
+import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from slu.cli import arguments
 from slu.corpora.utterances import TRANSCRIPT
+from slu.domain import cache
 from slu.experiment.description import Description
 from slu.experiment.systems import KINDS
 from slu.files import read_json
@@ -39,4 +41,7 @@ def run(args: Namespace) -> None:
         utterances = [each for each in training.utterances(name, "valid") if each.fits()]
         tuned.parameters = system.tune(utterances, [references[each.key] for each in utterances])
         log.info("%s: %s", name, tuned.parameters)
+    if (index := args.data / "lang" / cache.FOLDER).is_dir():
+        unfinished = shutil.ignore_patterns("*.[0-9]*")
+        shutil.copytree(index, args.output / "lang" / cache.FOLDER, ignore=unfinished)
     description.write(args.output)

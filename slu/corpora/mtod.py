@@ -42,12 +42,16 @@ def _turns(path: Path, set_name: str) -> Iterator[Turn]:
         yield tagged_turn(f"{set_name}{number:06}", words, tags, [Item(intent)])
 
 
-def read(root: Path, language: str = "es") -> Corpus:
+def read(root: Path, language: str = "es", domain: str = "") -> Corpus:
+    """`domain` keeps the intents of one of alarm, reminder and weather."""
     sets = {}
     for name, stem in _SETS.items():
         patterns = (f"{stem}-{language}.tsv", f"{stem}-{language}_*.tsv")
         if paths := sorted(path for pattern in patterns for path in root.glob(f"**/{pattern}")):
-            sets[name] = list(_turns(paths[0], name))
-    if "train" not in sets:
-        raise InputError(f"{root} has no {language}/train-{language}.tsv.")
+            turns = _turns(paths[0], name)
+            sets[name] = [
+                turn for turn in turns if turn.items and turn.items[0].act.startswith(domain)
+            ]
+    if not sets.get("train"):
+        raise InputError(f"{root} has no {domain or 'data'} in {language}/train-{language}.tsv.")
     return Corpus(language, sets)

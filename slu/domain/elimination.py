@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from pathlib import Path
 
+from slu.domain.cache import FOLDER
 from slu.domain.index import ValueIndex
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology
@@ -15,12 +17,18 @@ DEFAULT_THRESHOLD = 0.4
 class Domain:
     """An ontology with its values indexed."""
 
-    def __init__(self, ontology: Ontology) -> None:
+    @classmethod
+    def load(cls, lang: Path) -> "Domain":
+        """Large lists are indexed once, and the indexes kept in the directory."""
+        return cls(Ontology.load(lang), lang / FOLDER if lang.is_dir() else None)
+
+    def __init__(self, ontology: Ontology, cache: Path | None = None) -> None:
         self.ontology = ontology
         self.language = ontology.language
         self.pronouncer = Pronouncer(ontology.language, ontology.pronunciations)
         self.lexicons = [
-            (ValueIndex(forms, self.pronouncer), slots) for forms, slots in ontology.lexicons()
+            (ValueIndex(forms, self.pronouncer, cache), slots)
+            for forms, slots in ontology.lexicons()
         ]
         self.closed = [each for each in self.lexicons if ontology.slots[each[1][0]].closed]
         self.indexes = {slot: index for index, slots in self.lexicons for slot in slots}

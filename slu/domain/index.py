@@ -1,18 +1,22 @@
 """The forms of one lexicon, found by spelling or by sound."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from slu.domain import trie
+from slu.domain import ngrams, trie
+from slu.domain.cache import FOLDER, Arrays, cached
 from slu.domain.pronunciation import Phone, Pronouncer, Sound
 from slu.domain.text import match_key, tokens
+from slu.errors import InputError
 
 # Matching through a polyphone's less likely reading costs a little, so that the likely one wins.
 OTHER_READING = 0.125
+_MOST_UNCACHED = 1000
 
 
 class Match(NamedTuple):
@@ -23,20 +27,29 @@ class Match(NamedTuple):
     relative: float
 
 
-class SoundIndex:
-    """A trie of the forms' pronunciations."""
+def _pronounce(forms: Sequence[str], pronouncer: Pronouncer) -> Arrays:
+    symbols: dict[Phone, int] = {}
+    sequences, owners = [], []
+    for number, form in enumerate(forms):
+        for sound in filter(None, pronouncer.sounds(tokens(form, pronouncer.language))):
+            sequences.append([symbols.setdefault(phone, len(symbols)) for phone in sound])
+            owners.append(number)
+    built = trie.build(sequences)
+    return built._asdict() | {
+        "entries": np.array(owners, np.int32)[built.entries],
+        "symbols": np.array([" ".join(phone) for phone in symbols], np.str_),
+    }
 
-    def __init__(self, forms: list[str], pronouncer: Pronouncer) -> None:
-        symbols: dict[Phone, int] = {}
-        sequences = []
-        self.forms = []
-        for form in forms:
-            for sound in pronouncer.sounds(tokens(form, pronouncer.language)):
-                if sound:
-                    sequences.append([symbols.setdefault(phone, len(symbols)) for phone in sound])
-                    self.forms.append(form)
-        self.symbols = list(symbols)
-        self.trie = trie.build(sequences)
+
+class SoundIndex:
+    """A trie of the forms' pronunciations, whose entries number the forms."""
+
+    def __init__(self, forms: list[str], arrays: Arrays) -> None:
+        self.forms = forms
+        self.symbols = [tuple(phone.split()) for phone in arrays.get("symbols", ())]
+        self.trie = trie.Trie(*(arrays.get(name, np.zeros(0)) for name in trie.Trie._fields))
+        if not self.trie.is_sound(len(self.symbols), len(forms)):
+            raise InputError(f"the ontology's {FOLDER} directory is damaged. Delete it.")
         self._columns: dict[Phone, trie.Costs] = {}
 
     def costs(self, sound: Sound) -> trie.Costs:
@@ -55,8 +68,11 @@ def substitution(one: Phone, other: Phone) -> float:
 
 
 class ValueIndex:
-    def __init__(self, forms: Mapping[str, str], pronouncer: Pronouncer) -> None:
+    def __init__(
+        self, forms: Mapping[str, str], pronouncer: Pronouncer, cache: Path | None = None
+    ) -> None:
         """`forms` maps what can be said to the value that it means."""
+        self.cache = cache if len(forms) > _MOST_UNCACHED else None
         self.forms = forms
         self.pronouncer = pronouncer
         self.language = pronouncer.language
@@ -70,7 +86,18 @@ class ValueIndex:
 
     @cached_property
     def by_sound(self) -> SoundIndex:
-        return SoundIndex(list(self.forms), self.pronouncer)
+        forms = list(self.forms)
+        sources = ["sounds", self.language, repr(self.pronouncer.lexicon), *forms]
+        return SoundIndex(
+            forms, cached(self.cache, sources, lambda: _pronounce(forms, self.pronouncer))
+        )
+
+    @cached_property
+    def ngrams(self) -> ngrams.Hashes:
+        def build() -> Arrays:
+            return {"hashes": ngrams.collect(tokens(form, self.language) for form in self.forms)}
+
+        return cached(self.cache, ["ngrams", self.language, *self.forms], build)["hashes"]
 
     def lookup(self, heard: str) -> str | None:
         """The value that is spelt like this. The exact spelling wins."""

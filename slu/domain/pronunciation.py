@@ -27,13 +27,13 @@ class Pronouncer:
             from slu.domain import pinyin  # Its dictionaries take a quarter of a second to load.
 
             self._pinyin = pinyin
-        self._lexicon: dict[tuple[str, ...], list[list[str]]] = {}
+        self.lexicon: dict[tuple[str, ...], list[list[str]]] = {}
         for word, readings in (lexicon or {}).items():
             phones = [
                 self._pinyin.from_lexicon(each) if self._pinyin else each for each in readings
             ]
-            self._lexicon.setdefault(tuple(tokens(word, language)), []).extend(phones)
-        self._longest = max(map(len, self._lexicon), default=0)
+            self.lexicon.setdefault(tuple(tokens(word, language)), []).extend(phones)
+        self._longest = max(map(len, self.lexicon), default=0)
         self._word = lru_cache(maxsize=1 << 17)(self._pronounce_word)
         self._character = lru_cache(maxsize=None)(self._pronounce_character)
 
@@ -47,7 +47,7 @@ class Pronouncer:
             else:
                 sounds += map(self._word, run)
         start = 0
-        while self._lexicon and start < len(words):
+        while self.lexicon and start < len(words):
             start += self._apply_entry(words, start, sounds)
         return sounds
 
@@ -56,13 +56,13 @@ class Pronouncer:
 
     def sounds(self, words: Sequence[str]) -> list[Sound]:
         """`sound`, and each further reading that the lexicon gives for the whole phrase."""
-        listed = self._lexicon.get(tuple(words), [])
+        listed = self.lexicon.get(tuple(words), [])
         return list(dict.fromkeys([self.sound(words), *(_merge([each]) for each in listed[1:])]))
 
     def _apply_entry(self, words: Sequence[str], start: int, sounds: list[Sound]) -> int:
         """Put the longest lexicon entry at `start` into `sounds`, and say how far to move on."""
         for size in range(min(self._longest, len(words) - start), 0, -1):
-            if readings := self._lexicon.get(tuple(words[start : start + size])):
+            if readings := self.lexicon.get(tuple(words[start : start + size])):
                 sound = _merge(readings)
                 for k in range(size):
                     sounds[start + k] = sound[k * len(sound) // size : (k + 1) * len(sound) // size]

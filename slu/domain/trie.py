@@ -26,6 +26,24 @@ class Trie(NamedTuple):
     first: Ints
     entries: Ints
 
+    def is_sound(self, symbols: int, entries: int) -> bool:
+        """Whether a search stays inside the arrays, which the compiled code does not check."""
+        size = len(self.symbol)
+        shapes = [array.shape for array in self[:-1]]
+        if not size or shapes != [(size,)] * 5 + [(size + 1,)] or self.entries.ndim != 1:
+            return False
+        ranges = [
+            (self.symbol[1:], 0, symbols),
+            (self.depth[1:], 1, self.longest[0] + 1),
+            (self.longest[:1], 0, size),
+            (self.after - np.arange(size, dtype=np.int32), 1, size + 1),
+            (self.entries, 0, entries),
+        ]
+        return all(array.dtype == np.int32 for array in self) and all(
+            not len(array) or low <= array.min() <= array.max() < high
+            for array, low, high in ranges
+        )
+
 
 def build(sequences: Sequence[Sequence[int]]) -> Trie:
     order = sorted(range(len(sequences)), key=sequences.__getitem__)  # type: ignore[arg-type]
@@ -140,7 +158,7 @@ def occurrences(trie: Trie, cost: Costs, is_edge: NDArray[np.bool_], rate: float
                 for j in range(1, size + 1):
                     if is_edge[j] and row[j] == closest and start[j] < j:
                         place = float(entry), float(start[j]), float(j)
-                        found.append((*place, float(closest), float(level)))
+                        found.append((*place, np.float64(closest), float(level)))
         node += 1
     table = np.empty((len(found), 5), np.float32)
     for number, each in enumerate(found):

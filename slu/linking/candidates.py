@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slu.concepts.system import ConceptSystem
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
@@ -46,6 +47,15 @@ class Candidate:
     classified: float = 0.0
     segmented: float = 0.0
     best: Mention | None = None
+    merit: float = -1.0
+
+    def mention(self, new: Mention, probability: float) -> None:
+        """Add a mention on a path of the given probability."""
+        old, strength = self.mentions.get(new.path), new.strength
+        if not old or strength > old.strength:
+            self.mentions[new.path] = new
+        if (merit := strength * probability**0.3) > self.merit:
+            self.best, self.merit = new, merit
 
     def overlaps(self, other: "Candidate") -> bool:
         """On the likeliest path that mentions both."""
@@ -61,8 +71,16 @@ class Candidates(NamedTuple):
     each: list[Candidate]
 
 
+class _Pool(dict[Item, Candidate]):
+    def __missing__(self, item: Item) -> Candidate:
+        return self.setdefault(item, Candidate(item))
+
+
 class Proposer:
-    def __init__(self, domain: Domain, ensemble: Ensemble, matcher: Matcher) -> None:
+    def __init__(
+        self, domain: Domain, ensemble: Ensemble, matcher: Matcher, concepts: ConceptSystem | None
+    ) -> None:
+        self.concepts = concepts
         self.domain, self.ensemble, self.matcher = domain, ensemble, matcher
         self.labels, self.classes = ensemble.vocabulary.labels, ensemble.vocabulary.classes
         self.lexicon_of = {slot: n for n, (_, slots) in enumerate(domain.closed) for slot in slots}
@@ -74,43 +92,51 @@ class Proposer:
     def propose(
         self, utterances: Sequence[Utterance], paths: int, beam: int
     ) -> Iterator[Candidates]:
+        # Equal sentences share one prediction, and so their mentions.
         mentioned: dict[int, list[tuple[Item, Mention]]] = {}
         for utterance, tagged in zip(
             utterances, self.ensemble.tag(utterances, paths, beam), strict=True
         ):
-            found: dict[Item, Candidate] = {}
-            classes = np.zeros(len(self.classes))
+            found = _Pool()
             for number, path in enumerate(tagged):
-                if path.prediction is None:
-                    continue
-                classes += path.probability * path.prediction.classes
-                if (key := id(path.prediction)) not in mentioned:
-                    mentioned[key] = list(self._mentions(path))
-                for item, mention in mentioned[key]:
-                    if mention.fit is _NO_FIT:
-                        text, units = utterance.written(path.tokens, self.domain.language)
-                        item = self.domain.spell(
-                            item.with_value(
-                                text[units[mention.start].start : units[mention.end - 1].end]
-                            )
-                        )
-                    known = (found.get(item) or found.setdefault(item, Candidate(item))).mentions
-                    if number not in known or mention.strength > known[number].strength:
-                        known[number] = mention._replace(path=number)
-            for k in (
-                self.ensemble.vocabulary.likely(classes) if any(p.tokens for p in tagged) else ()
-            ):
-                found.setdefault(self.classes[k], Candidate(self.classes[k]))
-            for k, item in enumerate(self.classes):
-                if item in found:
-                    found[item].classified = classes[k]
-            for candidate in found.values():
-                candidate.best = max(
-                    candidate.mentions.values(),
-                    key=lambda mention: mention.strength * tagged[mention.path].probability ** 0.3,
-                    default=None,
-                )
+                if path.prediction and (key := id(path.prediction)):
+                    if key not in mentioned:
+                        mentioned[key] = list(self._mentions(path))
+                    for item, mention in mentioned[key]:
+                        named = self._as_written(item, mention, utterance, path)
+                        found[named].mention(mention._replace(path=number), path.probability)
+            if any(path.tokens for path in tagged):
+                self._add_classes(found, tagged)
+                self._add_concepts(found, utterance)
             yield Candidates(utterance, tagged, list(found.values()))
+
+    def _as_written(self, item: Item, mention: Mention, utterance: Utterance, path: Path) -> Item:
+        """An open slot's value keeps the spelling that it came in."""
+        if mention.fit is not _NO_FIT:
+            return item
+        text, units = utterance.written(path.tokens, self.domain.language)
+        heard = text[units[mention.start].start : units[mention.end - 1].end]
+        return self.domain.spell(item.with_value(heard))
+
+    def _add_classes(self, found: _Pool, tagged: Sequence[Path]) -> None:
+        summed = np.sum(
+            [p.probability * p.prediction.classes for p in tagged if p.prediction], axis=0
+        )
+        likely = self.ensemble.vocabulary.likely(summed)
+        for k, item in enumerate(self.classes):
+            if k in likely or item in found:
+                found[item].classified = float(summed[k])
+
+    def _add_concepts(self, found: _Pool, utterance: Utterance) -> None:
+        if not self.concepts:
+            return
+        prepared, decoder = self.concepts.prepare(utterance), self.concepts.decoder({})
+        for item, _, confidence in self.concepts.analyse(utterance, prepared, decoder).findings:
+            slot = self.domain.ontology.slots.get(item.slot or "")
+            # An open slot's value is a span, which only the taggers can place.
+            is_listed = not item.value or (slot and slot.closed)
+            if item in found or (is_listed and confidence > _SPAN_FLOOR):
+                found[item].segmented = confidence
 
     def _mentions(self, path: Path) -> Iterator[tuple[Item, Mention]]:
         """Values by sound, under the labels that the tagger allows, and open slots' spans."""

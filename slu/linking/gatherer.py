@@ -1,10 +1,14 @@
 """Candidates with all their evidence, from one set of trained sources."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from slu.concepts.counts import Counts
+from slu.concepts.settings import ConceptSettings
+from slu.concepts.system import ConceptSystem
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.linking import memory
@@ -28,11 +32,21 @@ class Gathered(NamedTuple):
 
 class Gatherer:
     def __init__(
-        self, settings: LinkerSettings, domain: Domain, ensemble: Ensemble, confusions: Confusions
+        self,
+        settings: LinkerSettings,
+        domain: Domain,
+        ensemble: Ensemble,
+        confusions: Confusions,
+        counts: Path | Counts,
     ) -> None:
         vocabulary = ensemble.vocabulary
         self.settings = settings
-        self.proposer = Proposer(domain, ensemble, Matcher(domain, confusions))
+        concepts = (
+            None
+            if "concepts" in settings.without
+            else ConceptSystem(ConceptSettings(), domain, counts)
+        )
+        self.proposer = Proposer(domain, ensemble, Matcher(domain, confusions), concepts)
         acts = [name for name in vocabulary.context if name and "(" not in name]
         self.describer = Describer(vocabulary.labels, vocabulary.classes, acts)
 

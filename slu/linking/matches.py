@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from slu.domain import trie
 from slu.domain.elimination import Domain
+from slu.domain.index import SoundIndex
 from slu.domain.pronunciation import Sound
 from slu.domain.text import tokens
 from slu.linking.confusions import Confusions
@@ -18,6 +19,11 @@ from slu.linking.confusions import Confusions
 _EDIT_RATE = 0.5
 _NEAREST_RATE = 0.7
 _KEPT = 12
+
+
+def _leniency(index: SoundIndex) -> float:
+    """In a very long list something is loosely like anything, so only close matches are sought."""
+    return float(min(1, (20_000 / max(1, len(index.forms))) ** 0.25))
 
 
 class Fit(NamedTuple):
@@ -97,7 +103,9 @@ class Matcher:
         token_at = {edge: position for position, edge in enumerate(edges)}
         for lexicon, (index, _) in enumerate(self.domain.closed):
             by_sound = index.by_sound
-            rows = trie.occurrences(by_sound.trie, by_sound.costs(sound), is_edge, _EDIT_RATE)
+            rows = trie.occurrences(
+                by_sound.trie, by_sound.costs(sound), is_edge, _EDIT_RATE * _leniency(by_sound)
+            )
             rows = rows[np.argsort(2 * rows[:, 3] - rows[:, 4], kind="stable")]
             for entry, first, last, distance, _ in rows[
                 (np.arange(len(rows)) < _KEPT) | (rows[:, 3] < 0.5)
@@ -114,7 +122,7 @@ class Matcher:
         if not part:
             return []
         distance, entries = trie.nearest(
-            by_sound.trie, by_sound.costs(part), _NEAREST_RATE * len(part)
+            by_sound.trie, by_sound.costs(part), _NEAREST_RATE * _leniency(by_sound) * len(part)
         )
         forms = (by_sound.forms[entry] for entry in sorted(entries)[:_KEPT])
         found = [self._match(words, start, end, lexicon, form, distance) for form in forms]

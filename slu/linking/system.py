@@ -58,7 +58,7 @@ class LinkerSystem:
         ensemble = Ensemble(load_networks(directory, settings.folds, domain, device))
         self.one_intent = ensemble.vocabulary.one_intent
         confusions = Confusions(map(tuple, read_json(directory / trainer.CONFUSIONS)))
-        self.gatherer = Gatherer(settings, domain, ensemble, confusions)
+        self.gatherer = Gatherer(settings, domain, ensemble, confusions, directory)
         self.memory = Memory(read_json(directory / trainer.MEMORY))
         self.decider = Decider.load(directory, settings)
 

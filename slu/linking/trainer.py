@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slu.concepts.counts import count
+from slu.concepts.settings import ConceptSettings
+from slu.concepts.training import read_samples
 from slu.corpora.utterances import SIMULATED, TRANSCRIPT, Training, Utterance
 from slu.domain.items import Item
 from slu.domain.text import tokens
@@ -79,12 +82,21 @@ def out_of_fold(settings: LinkerSettings, training: Training, directory: Path) -
     by_fold = [[each for each in labelled if each.fold == fold] for fold in range(settings.folds)]
     counts = [_count_confusions(each, training) for each in by_fold]
     write_json(directory / CONFUSIONS, _confusions(counts).counts)
+    samples = read_samples(ConceptSettings(train_on=settings.train_on), training)
+    ontology, fold_of = (
+        training.domain.ontology,
+        training.folds(settings.train_sets, settings.folds),
+    )
+    count(list(samples.values()), ontology).save(directory)
     lessons = []
     for fold, tagger in enumerate(
         load_networks(directory, settings.folds, training.domain, training.device)
     ):
         confusions = _confusions(counts[:fold] + counts[fold + 1 :])
-        gatherer = Gatherer(settings, training.domain, Ensemble([tagger]), confusions)
+        concepts = count(
+            [each for key, each in samples.items() if fold_of.get(key) != fold], ontology
+        )
+        gatherer = Gatherer(settings, training.domain, Ensemble([tagger]), confusions, concepts)
         for each, gathered in zip(
             by_fold[fold], gatherer.gather([e.utterance for e in by_fold[fold]]), strict=True
         ):

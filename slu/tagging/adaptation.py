@@ -35,7 +35,7 @@ def _names(vocabulary: Vocabulary) -> dict[str, list[object]]:
 
 @torch.no_grad()
 def carry_over(source: Tagger, target: Tagger) -> None:
-    """Start `target` from `source`. Rows follow their tokens, tags and classes, and new ones stay random."""
+    """Start `target` from `source`. Rows follow their tokens, tags and classes."""
     old_weights = source.network.state_dict()
     old_names, new_names = _names(source.vocabulary), _names(target.vocabulary)
     width = target.featuriser.settings.embedding_size

@@ -5,7 +5,8 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from slu.tagging.features import ORDERS, UNKNOWN, Batch, Vocabulary
+from slu.domain.ngrams import ORDERS
+from slu.tagging.features import UNKNOWN, Batch, Vocabulary
 from slu.tagging.settings import NetworkSettings
 
 _ACOUSTIC_PROJECTION = 32
@@ -53,7 +54,7 @@ class Inputs(nn.Module):
         self.context = nn.EmbeddingBag(len(vocabulary.context), width, mode="sum")
         for table in (self.tokens, self.subwords, self.context):
             nn.init.uniform_(table.weight, -0.2, 0.2)
-        self.size = width + len(vocabulary.lexicons) * len(ORDERS)
+        self.size = width + len(vocabulary.lexicons) * ORDERS
         self.register_buffer("acoustic_mean", torch.zeros(vocabulary.acoustic_size))
         self.register_buffer("acoustic_scale", torch.ones(vocabulary.acoustic_size))
         self.acoustic = None

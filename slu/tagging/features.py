@@ -1,7 +1,7 @@
 """Sentences as tensors: tokens, subwords, lexicon features, context and acoustic features."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -12,15 +12,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from slu.domain import ngrams
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.tags import Span
-from slu.domain.text import tokens
 from slu.errors import InputError
 from slu.tagging.examples import Example, Sentence, choose_classes, has_one_intent
 from slu.tagging.settings import NetworkSettings
 
-ORDERS = (1, 2, 3)
 UNKNOWN = 0
 _NEGLIGIBLE = 0.005
 _POOLINGS = ("last", "max", "mean")
@@ -105,27 +104,13 @@ def pooled(sentence: Sentence, settings: NetworkSettings) -> NDArray[np.float32]
     return np.split(sentence.acoustic, len(_POOLINGS))[_POOLINGS.index(settings.acoustic)]
 
 
-class LexiconFeatures:
-    """Whether the n-gram that starts at each token is in each lexicon (Li 2019, section 3)."""
-
-    def __init__(self, domain: Domain, slots: Sequence[str]) -> None:
-        self.count = len(slots)
-        self.members: dict[tuple[str, ...], set[int]] = {}
-        for number, slot in enumerate(slots):
-            for form in domain.indexes[slot].forms if slot in domain.indexes else ():
-                for _, _, gram in _grams(tuple(tokens(form, domain.language))):
-                    self.members.setdefault(gram, set()).add(number)
-
-    def __call__(self, words: tuple[str, ...]) -> NDArray[np.float32]:
-        features = np.zeros((len(words), self.count, len(ORDERS)), np.float32)
-        for start, order, gram in _grams(words) if self.count else ():
-            for number in self.members.get(gram, ()):
-                features[start, number, order - 1] = 1
-        return features.reshape(len(words), self.count * len(ORDERS))
-
-
-def _grams(words: tuple[str, ...]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
-    return ((k, n, words[k : k + n]) for n in ORDERS for k in range(len(words) - n + 1))
+def lexicon_features(
+    domain: Domain, slots: Sequence[str], words: Sequence[str]
+) -> NDArray[np.bool_]:
+    """For each word, a column for each lexicon and order. An empty word ends a sentence."""
+    queries, none = ngrams.hashes(words), np.zeros(0, np.uint64)
+    lexicons = (domain.indexes[slot].ngrams if slot in domain.indexes else none for slot in slots)
+    return np.hstack([ngrams.contains(members, queries) for members in lexicons])
 
 
 class Batch(NamedTuple):
@@ -168,7 +153,6 @@ class Featuriser:
         self.context_ids = _numbering(vocabulary.context)
         self.label_ids = _numbering(vocabulary.labels)
         self.class_ids = _numbering(vocabulary.classes)
-        self.lexicon = lru_cache(maxsize=1 << 15)(LexiconFeatures(domain, vocabulary.lexicons))
         self._subwords = lru_cache(maxsize=1 << 16)(self._find_subwords)
 
     def _find_subwords(self, token: str) -> list[int]:
@@ -185,9 +169,11 @@ class Featuriser:
         types = np.zeros(mask.shape, np.int64)
         types[mask] = [distinct.setdefault(t, len(distinct)) for s in sentences for t in s.tokens]
         ids = np.array([self.token_ids.get(token, UNKNOWN) for token in distinct])
-        lexicon = np.zeros((*mask.shape, len(self.vocabulary.lexicons) * len(ORDERS)), np.float32)
+        lexicon = np.zeros((*mask.shape, len(self.vocabulary.lexicons) * ngrams.ORDERS), np.float32)
         if self.vocabulary.lexicons:
-            lexicon[mask] = np.concatenate([self.lexicon(s.tokens) for s in sentences])
+            words = [word for sentence in sentences for word in (*sentence.tokens, "")]
+            features = lexicon_features(self.domain, self.vocabulary.lexicons, words)
+            lexicon[mask] = np.delete(features, np.cumsum(lengths + 1) - 1, axis=0)
         context = [
             sorted(
                 self.context_ids[name]

@@ -34,18 +34,22 @@ class Lessons:
     @classmethod
     def read(cls, settings: NetworkSettings, training: Training) -> "Lessons":
         held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
-        return cls(
-            settings,
-            training.domain,
-            read_examples(settings, training, settings.train_sets),
-            held_out,
-        )
+        examples = read_examples(settings, training, settings.train_sets)
+        if settings.train_limit:
+            # Each seed has its own sample, and a larger sample holds the smaller ones.
+            keys = sorted({example.key for example in examples})
+            random.Random(training.seed).shuffle(keys)
+            kept = set(keys[: settings.train_limit])
+            examples = [example for example in examples if example.key in kept]
+        return cls(settings, training.domain, examples, held_out)
 
     @classmethod
     def of_source(cls, settings: NetworkSettings, data: Path) -> "Lessons":
-        """The transcripts of another domain, whose directory holds `train/`, `valid/` and `lang/`."""
-        training = Training(Domain(Ontology.load(data / "lang")), Workspace(data, data), seed=0)
-        plain = replace(settings, train_on=(TRANSCRIPT,), train_sets=("train",), acoustic="none")
+        """Another domain's transcripts, from a directory with `train/`, `valid/` and `lang/`."""
+        training = Training(Domain.load(data / "lang"), Workspace(data, data), seed=0)
+        plain = replace(
+            settings, train_on=(TRANSCRIPT,), train_sets=("train",), train_limit=0, acoustic="none"
+        )
         return cls.read(plain, training)
 
     @classmethod

@@ -42,7 +42,7 @@ def _load(
 
 
 class TransformerEncoder(Encoder):
-    """A token's state is that of its first piece, plus a projection of the tagger's own features."""
+    """A token's state is that of its first piece, plus a projection of our own features."""
 
     def __init__(
         self, vocabulary: Vocabulary, settings: NetworkSettings, saved: Path | None

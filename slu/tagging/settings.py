@@ -62,6 +62,7 @@ class NetworkSettings(Settings, frozen=True):
     adapt: Adaptation = Adaptation()
     train_on: Names = ("transcript",)
     train_sets: Names = ("train",)
+    train_limit: Count = 0
     substitution: Share = 0.3
     dropout: Share = 0.5
     word_dropout: Share = 0.05

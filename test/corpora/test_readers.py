@@ -72,8 +72,10 @@ def test_mtod_gives_a_turn_for_every_line(corpora):
     "text",
     [
         "# intent: fly\nto O\nNew B-city\nYork I-city\n\n\n# O\n",
-        "-DOCSTART- -X- O\r\n\r\n# intent = fly\r\nto\tTO\tO\r\nNew NNP I-city\r\nYork NNP I-city\r\n\r\n# X O",
-        "# text: to New York\n# intent: fly\n1\tto\tx\tNoLabel\n2\tNew\tx\tB-city\n3\tYork\tx\tE-city\n\n1\t#\tx\tO",
+        "-DOCSTART- -X- O\r\n\r\n# intent = fly\r\n"
+        "to\tTO\tO\r\nNew NNP I-city\r\nYork NNP I-city\r\n\r\n# X O",
+        "# text: to New York\n# intent: fly\n"
+        "1\tto\tx\tNoLabel\n2\tNew\tx\tB-city\n3\tYork\tx\tE-city\n\n1\t#\tx\tO",
     ],
 )
 def test_conll_dialects(write, text):

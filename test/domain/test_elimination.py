@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from slu.domain.elimination import Domain
@@ -7,6 +8,7 @@ from slu.domain.index import ValueIndex, substitution
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology, Slot
 from slu.domain.pronunciation import Pronouncer
+from slu.errors import InputError
 
 
 def recover(language, values, heard, threshold=0.4, lexicon=None):
@@ -128,3 +130,17 @@ def test_the_command_keeps_every_key(cli, write):
     lang = write("lang/ontology.yaml", "language: en\nslots: {food: {values: [thai]}}").parent
     table = write("semantic", "u2 inform(food=elephant)\nu1 inform(food=tie); bye()\n")
     assert cli("recover", lang, table, "-")[:2] == (0, "u1 inform(food=thai); bye()\nu2\n")
+
+
+def test_a_large_lists_index_is_kept_renewed_and_checked(write):
+    def nearest(last):
+        write("lang/values.txt", "".join(f"第{n}号\n" for n in range(1100)) + last)
+        return Domain.load(lang).eliminate_errors([Item("inform", "s", "北惊")], 0.1)
+
+    lang = write("lang/ontology.yaml", "language: zh\nslots: {s: {values: values.txt}}").parent
+    assert nearest("北京") == nearest("北京") == [Item("inform", "s", "北京")]
+    (path,) = lang.glob(".index/*/symbol.npy")
+    assert nearest("背景") == [Item("inform", "s", "背景")]
+    np.save(path, np.load(path) + 1000)
+    with pytest.raises(InputError, match="damaged"):
+        nearest("北京")

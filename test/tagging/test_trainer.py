@@ -13,7 +13,7 @@ from slu.errors import InputError
 from slu.graph.wordgraph import WordGraph
 from slu.tagging import bilm
 from slu.tagging.examples import hypothesis_spans
-from slu.tagging.features import LexiconFeatures
+from slu.tagging.features import lexicon_features
 from slu.tagging.settings import EmbeddingSettings, TaggerSettings
 from slu.tagging.system import TaggerSystem
 from slu.tagging.trainer import train
@@ -60,8 +60,8 @@ def test_training_stops_when_valid_no_longer_improves(training, tmp_path):
 
 def test_lexicon_features_mark_the_ngrams_that_start_at_each_token():
     slots = {"a": Slot(("new york city",)), "b": Slot(("york",))}
-    features = LexiconFeatures(Domain(Ontology("en", slots=slots)), ["a", "b"])
-    assert features(("to", "new", "york", "city")).tolist() == [
+    words = ["to", "new", "york", "city"]
+    assert lexicon_features(Domain(Ontology("en", slots=slots)), ["a", "b"], words).tolist() == [
         [0, 0, 0, 0, 0, 0],
         [1, 1, 1, 0, 0, 0],
         [1, 1, 0, 1, 0, 0],

@@ -28,7 +28,12 @@ def tasks(run: Run) -> list[Task]:
         for part in training.part_dirs(run, system, config.seeds[0])
     }
     report = Report(
-        title=" ".join([Path(run.recipe).name, *config.corpus.options.values()]),
+        title=" ".join(
+            [
+                Path(run.recipe).name,
+                *(each for each in config.corpus.options.values() if each.isalnum()),
+            ]
+        ),
         note=config.corpus.note,
         command=run.command,
         data=str(DATA),

@@ -1,0 +1,44 @@
+"""Arrays that are slow to build, kept beside the ontology and memory-mapped."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slu.errors import InputError
+
+FOLDER = ".index"
+# Raise it when tokens, pronunciations or the arrays' layout change.
+_VERSION = 1
+
+type Arrays = dict[str, NDArray[Any]]
+
+
+def cached(folder: Path | None, sources: Iterable[str], build: Callable[[], Arrays]) -> Arrays:
+    """What `build` gives, under a name that follows from its `sources`. The arrays are read-only."""
+    if folder:
+        folder /= hashlib.sha256("\n".join([str(_VERSION), *sources]).encode()).hexdigest()[:24]
+    if folder and folder.is_dir():
+        try:
+            return {path.stem: np.asarray(np.load(path, "r")) for path in folder.glob("*.npy")}
+        except (ValueError, EOFError):
+            raise InputError(f"the index {folder} is damaged. Delete it.") from None
+    arrays = build()
+    for array in arrays.values():
+        array.setflags(write=False)
+    if folder:
+        temporary = folder.with_suffix(f".{os.getpid()}")
+        # The place may be read-only, or another job may have been first.
+        with suppress(OSError):
+            temporary.mkdir(parents=True)
+            for name, array in arrays.items():
+                np.save(temporary / f"{name}.npy", array)
+            temporary.rename(folder)
+        shutil.rmtree(temporary, ignore_errors=True)
+    return arrays

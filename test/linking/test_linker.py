@@ -1,0 +1,92 @@
+import dataclasses
+
+import pytest
+from msgspec.structs import replace
+
+from slu.corpora.utterances import Utterance
+from slu.domain.elimination import Domain
+from slu.domain.items import Item
+from slu.domain.text import tokens
+from slu.graph.combine import combine
+from slu.graph.settings import InputSettings
+from slu.kaldi.nbest import Hypothesis
+from slu.linking.settings import LinkerSettings
+from slu.linking.system import LinkerSystem
+from slu.tagging.trainer import train
+
+SETTINGS = LinkerSettings(
+    embedding_size=24,
+    hidden=24,
+    epochs=4,
+    learning_rate=0.02,
+    folds=2,
+    train_on=("transcript", "simulated"),
+)
+
+
+@pytest.fixture(scope="module")
+def folder(training, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("linker")
+    parts = [folder / "one", folder / "two"]
+    for fold, part in enumerate(parts):
+        train(SETTINGS, training, part, (fold, 2))
+    LinkerSystem.train(SETTINGS, dataclasses.replace(training, parts=parts), folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def linker(training, folder):
+    return LinkerSystem(SETTINGS, training.domain, folder, "cpu")
+
+
+def read(linker, *texts):
+    graph = combine({"a": list(map(Hypothesis, texts))}, InputSettings(), linker.domain.pronouncer)
+    return linker.understand([Utterance("u", graph, texts[0])], {})[0]
+
+
+def test_it_understands_held_out_sentences_alone_or_together(linker, training):
+    utterances, expected = (
+        list(training.utterances("transcript", "dev")),
+        training.data("dev").semantic,
+    )
+    readings = linker.understand(utterances, {})
+    assert (
+        sum(set(r.items) == set(expected[u.key]) for u, r in zip(utterances, readings, strict=True))
+        >= 38
+    )
+    assert [linker.understand([each], {})[0].items for each in utterances] == [
+        r.items for r in readings
+    ]
+
+
+def test_it_reaches_a_value_that_no_hypothesis_spells(linker):
+    (finding,) = read(linker, "take me to berlyn please", "take me two burlin please").findings
+    assert (finding.item, finding.heard) == (Item("inform", "place", "Berlin"), "berlyn")
+    assert 0.45 <= finding.confidence <= 1
+
+
+def test_nothing_heard_means_nothing(linker):
+    assert read(linker, "").items == read(linker, "?").items == []
+    assert linker.understand([], {}) == []
+
+
+def test_a_value_added_to_the_ontology_needs_no_retraining(linker, training, folder):
+    ontology = training.domain.ontology
+    place = ontology.slots["place"]
+    grown = ontology.slots | {"place": replace(place, values=(*place.values, "Valparaiso"))}
+    wider = LinkerSystem(SETTINGS, Domain(replace(ontology, slots=grown)), folder, "cpu")
+    assert read(linker, "drive to valparaiso now").items == []
+    assert read(wider, "drive to valparaiso now").items == [Item("inform", "place", "Valparaiso")]
+
+
+def test_folds_keep_speakers_apart_and_simulation_is_seeded(training):
+    folds, speakers = training.folds(["train"], 4), training.data().speakers
+    assert len({(speakers[key], fold) for key, fold in folds.items()}) == len(
+        set(speakers.values())
+    )
+    heard = [each.text for each in training.utterances("simulated")]
+    assert heard == [each.text for each in training.utterances("simulated")]
+    changed = sum(
+        tokens(a) != tokens(b) for a, b in zip(heard, training.data().text.values(), strict=True)
+    )
+    assert 60 < changed < 200

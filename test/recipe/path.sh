@@ -1,3 +1,0 @@
-# shellcheck shell=bash
-# shellcheck source=../../path.sh
-. "$(dirname "${BASH_SOURCE[0]:-$0}")/../../path.sh"

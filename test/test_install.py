@@ -1,0 +1,74 @@
+"""A new user's first steps, as the manual gives them, from a wheel and from a git URL."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+def blocks(path, language):
+    return re.findall(rf"```{language}\n(.*?)```", path.read_text(), re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def uv(root):
+    found = shutil.which("uv") or shutil.which(root / ".venv.uv/bin/uv")
+    return found or pytest.skip("uv is not installed")
+
+
+@pytest.fixture(scope="module")
+def clone(root, tmp_path_factory):
+    if not (root / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    folder = tmp_path_factory.mktemp("clone")
+    subprocess.run(["git", "clone", "--quiet", root, folder], check=True)
+    return folder
+
+
+def install(uv, root, folder, source):
+    """A clean environment with the text dependencies alone. Gives a way to run scripts in it."""
+    subprocess.run([uv, "venv", "-q", "--python", sys.executable, folder / "env"], check=True)
+    pinned = ["--constraint", root / "requirements.txt"]
+    subprocess.run(
+        [uv, "pip", "install", "-q", "--python", folder / "env", *pinned, source], check=True
+    )
+    variables = {"PATH": f"{folder}/env/bin:{os.defpath}", "HOME": str(folder)}
+
+    def run(script, place=folder):
+        done = subprocess.run(
+            ["bash", "-ec", script], cwd=place, env=variables, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_the_manual_from_a_wheel(uv, root, clone, tmp_path):
+    subprocess.run(
+        [uv, "build", "-q", "--python", sys.executable, "--out-dir", tmp_path, clone], check=True
+    )
+    run = install(uv, root, tmp_path, *tmp_path.glob("*.whl"))
+    assert run("python -c 'import espnet2' || echo absent").strip() == "absent"
+    start, sheet = blocks(root / "docs/new-domain.md", "sh")
+    answer = json.loads(run(start).splitlines()[-1])
+    assert {item["value"] for item in answer["items"]} == {"cheap", "Thai"}
+    recipe = tmp_path / "my-domain"
+    run(sheet, recipe)
+    assert (tmp_path / "mine/data/train/hyps/given/text").exists()
+    shutil.rmtree(recipe / "data")
+    (commands,), (program,) = (blocks(root / "docs/python.md", each) for each in ("sh", "python"))
+    assert "address" in run(commands, recipe)
+    (recipe / "example.py").write_text(f"{program}\nprint(answers[1]['items'][0]['act'])")
+    assert run("python example.py", recipe).strip() == "cancel"
+
+
+def test_a_recipe_from_a_git_url(uv, root, clone, tmp_path):
+    run = install(uv, root, tmp_path, f"git+{clone.as_uri()}")
+    assert "| **rule** |" in run("slu new here && here/run.sh --systems rule")
