@@ -21,7 +21,7 @@ type Arrays = dict[str, NDArray[Any]]
 
 
 def cached(folder: Path | None, sources: Iterable[str], build: Callable[[], Arrays]) -> Arrays:
-    """What `build` gives, under a name that follows from its `sources`. The arrays are read-only."""
+    """What `build` gives, read-only, and kept under a name that follows from its `sources`."""
     if folder:
         folder /= hashlib.sha256("\n".join([str(_VERSION), *sources]).encode()).hexdigest()[:24]
     if folder and folder.is_dir():

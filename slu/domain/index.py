@@ -104,7 +104,7 @@ class ValueIndex:
         return self.forms.get(heard) or self.by_key.get(match_key(heard, self.language))
 
     def nearest(self, heard: str, threshold: float) -> Match | None:
-        """`minEditDist` of Algorithm 1. Ties go to the nearest spelling, then to the first listed."""
+        """`minEditDist` of Algorithm 1. Ties go to the nearest spelling, then the first listed."""
         sound = self.pronouncer.sound(tokens(heard, self.language))
         index = self.by_sound
         if not sound:

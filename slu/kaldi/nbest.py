@@ -1,7 +1,6 @@
 """N-best lists in Kaldi's layout (`utt-1`, `utt-2`) and in ESPnet's (`1best_recog/`)."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -22,9 +21,10 @@ class Hypothesis(NamedTuple):
 
 def split_key(key: str) -> tuple[str, int]:
     """The utterance and the rank."""
-    if not (match := re.fullmatch(r"(.+)-([0-9]{1,9})", key)):
+    utterance, _, rank = key.rpartition("-")
+    if not (utterance and rank.isdecimal() and len(rank) < 10):
         raise InputError(f"the key '{key}' has no rank. Write n-best keys as {key}-1, {key}-2.")
-    return match[1], int(match[2])
+    return utterance, int(rank)
 
 
 def parse_score(text: str) -> float:

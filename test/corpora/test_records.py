@@ -14,7 +14,8 @@ EXPECTED = [("to Oslo, please", "go(); inform(city=Oslo)"), ("007", "")]
         ("a.csv", 'sentence,labels\n"to Oslo, please",go(); inform(city=Oslo)\n007,\n'),
         (
             "a.CSV",
-            '\ufeffMy data;\r\n\r\nText ;Labels\r\nto Oslo, please;"go(); inform(city=Oslo)"\r\n;\r\n007\r\n',
+            "\ufeffMy data;\r\n\r\nText ;Labels\r\n"
+            'to Oslo, please;"go(); inform(city=Oslo)"\r\n;\r\n007\r\n',
         ),
         ("a.csv", 'intent, utterance, notes\ngo, "to [city : Oslo],\nplease", x\n,007,\n'),
         ("a.tsv", "labels\tsentence\ngo(); inform(city=Oslo)\tto Oslo, please\n\t007"),
