@@ -20,9 +20,8 @@ from slu.graph.arrays import Floats, Ints
 START, UNKNOWN = 0, 1
 # The unknown word stands for about this many, and has the probability of one of them.
 _UNKNOWN_WORDS = 1000
-# Witten-Bell gives the lower order one count for each type seen. More did better on held-out data.
+# Witten-Bell gives the lower order one count for each type seen. These multiply that.
 _WORD_SMOOTHING, _CONTEXT_SMOOTHING = 2, 4
-TRUST = {"seq": 4}
 
 
 class WordModels(NamedTuple):
@@ -42,9 +41,9 @@ class WordModels(NamedTuple):
     gain: Floats
 
 
-def _interpolate(counts: Floats, lower: Floats, trust: float = 1.0) -> Floats:
+def _interpolate(counts: Floats, lower: Floats, smoothing: float = 1) -> Floats:
     """Witten-Bell along the last axis. A count below 1 is that much of a type."""
-    types = trust * np.maximum(1, np.minimum(counts, 1).sum(-1, keepdims=True))
+    types = smoothing * np.maximum(1, np.minimum(counts, 1).sum(-1, keepdims=True))
     return np.asarray((counts + types * lower) / (counts.sum(-1, keepdims=True) + types))
 
 
@@ -137,7 +136,7 @@ class Automata:
                 counts[earlier, later] = weight
             if not level:
                 bigram = _interpolate(counts.sum(0), bigram[0])
-            bigram = _interpolate(counts, bigram, TRUST["seq"] if level else 1)
+            bigram = _interpolate(counts, bigram, _CONTEXT_SMOOTHING if level else 1)
         meaningful = np.array([concept != FILLER for concept in self.concepts] + [False])
         return np.asarray(
             bigram**scales.concept_scale * np.exp(-scales.concept_penalty * meaningful)

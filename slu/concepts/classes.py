@@ -10,11 +10,12 @@ from numba import njit
 
 from slu.concepts.counts import Counts
 from slu.domain.elimination import Domain
-from slu.graph.arrays import Floats, Ints
+from slu.graph.arrays import Floats, Ints, widen
 
 # How many half-matched values are followed at one node, the best first.
 MAX_PARTIAL = 512
-T = {"prior": 4.0, "least": 0.0}
+# For each form that training heard, this many counts are shared among the listed ones.
+_SMOOTHING = 4
 
 
 class Spellings(NamedTuple):
@@ -43,9 +44,9 @@ class Classes:
 
     def __init__(self, counts: Counts, domain: Domain) -> None:
         heard: dict[str, dict[tuple[str, str], float]] = defaultdict(lambda: defaultdict(float))
-        for slot, words, value, weight in counts.forms:
+        for name, words, value, weight in counts.forms:
             key = "".join(plain(words.split()))
-            heard[slot][key, domain.lookup(slot, value) or value] += weight
+            heard[name][key, domain.lookup(name, value) or value] += weight
         self.slots = list(dict.fromkeys(filter(None, (each.slot for each in counts.concepts))))
         self.unlisted: dict[str, float] = {}
         rows = []
@@ -56,8 +57,7 @@ class Classes:
             forms = {
                 (key, value): weight
                 for (key, value), weight in heard[name].items()
-                if listed.get(key) == value
-                or (closed and domain.lookup(name, value) and weight >= T["least"])
+                if listed.get(key) == value or (closed and domain.lookup(name, value))
             }
             # Good-Turing: forms that were heard once stand for those that were never heard.
             stray = sum(
@@ -67,7 +67,7 @@ class Classes:
             )
             unlisted = (stray + 0.5) / (sum(heard[name].values()) + 1) if listed else 1
             self.unlisted[name] = unlisted
-            reserved = T["prior"] * max(1, sum(min(1, weight) for weight in forms.values()))
+            reserved = _SMOOTHING * max(1, sum(min(1, weight) for weight in forms.values()))
             total = sum(forms.values()) + reserved
             for form in listed.items():
                 forms[form] = forms.get(form, 0) + reserved / len(listed)
@@ -128,7 +128,7 @@ def find_values(
     for node in range(nodes):
         found = matches[:0]
         for arc in order[entering[node] : entering[node + 1]]:
-            source, label = np.int64(arcs[0, arc]), np.int64(arcs[2, arc])
+            source, label = widen(arcs[0, arc]), widen(arcs[2, arc])
             word = words.letters[words.first[label] : words.first[label + 1]]
             low, high = opening[label]
             if low < high:

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, time
 
 from slu.domain.ontology import Ontology, ValueType
 from slu.domain.reading import Finding
@@ -11,6 +11,7 @@ from slu.domain.text import fold
 
 # A leading word this short may be an article or a preposition, which dateparser does not expect.
 _SHORT_WORD = re.compile(r"[^\W\d]{1,3}\s+")
+_BARE_TIME = re.compile(r"^(\d\d?)(?: (\d\d))?(?= ?[ap]m$|$)")
 
 
 def _digits(text: str, language: str) -> str:
@@ -29,20 +30,27 @@ def _digits(text: str, language: str) -> str:
 
 
 def _moment(text: str, kind: ValueType, language: str, now: datetime) -> datetime | None:
-    from dateparser import parse
     from dateparser.data import language_order
+    from dateparser.date import DateDataParser
 
     if kind == "time":
         # A bare hour, or hours and minutes, would be read as a day and a month.
-        text = re.sub(
-            r"^(\d\d?)(?: (\d\d))?(?= ?[ap]m$|$)", lambda m: f"{m[1]}:{m[2] or '00'}", text
-        )
-    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "future"}
+        text = _BARE_TIME.sub(lambda found: f"{found[1]}:{found[2] or '00'}", text)
+    settings = {"RELATIVE_BASE": now, "PREFER_DATES_FROM": "future", "RETURN_TIME_AS_PERIOD": True}
     languages = [language] if language in language_order else ["en"]
-    found: datetime | None = parse(text, languages=languages, settings=settings)
-    if not found and (short := _SHORT_WORD.match(text)):
-        return _moment(text[short.end() :], kind, language, now)
-    return found
+    parsed = DateDataParser(languages, settings=settings).get_date_data(text)
+    moment: datetime | None = parsed.date_obj
+    # A month is no date, and a day is no time, although dateparser would fill in the rest.
+    if moment and kind == "date" and parsed.period not in ("month", "year"):
+        return moment
+    if (
+        moment
+        and kind == "time"
+        and (parsed.period == "time" or moment.time() not in (time(), now.time()))
+    ):
+        return moment
+    short = _SHORT_WORD.match(text)
+    return _moment(text[short.end() :], kind, language, now) if short else None
 
 
 def instantiate_value(value: str, kind: ValueType, language: str, now: datetime) -> str:

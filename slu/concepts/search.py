@@ -7,7 +7,7 @@ from numba import njit
 
 from slu.concepts.automata import WordModels
 from slu.concepts.trellis import Layout, Sweep, seen_pairs
-from slu.graph.arrays import Floats, Ints
+from slu.graph.arrays import Floats, Ints, widen
 
 # In place of a row: the state in which a part has just ended.
 ENDED = -1
@@ -47,31 +47,32 @@ def best_paths(
     while queue and len(finished) < count:
         index = heapq.heappop(queue)[1]
         node, row, part, _, _, meaning, depth, score = steps[index]
-        if (node, row, part, meaning) in done:
+        state = node, row, 0 if node == origin else part, meaning
+        if state in done:
             continue
-        done.add((node, row, part, meaning))
+        done.add(state)
         if node == origin:
             finished.append(index)
             continue
-        # Node, row, part, what is read, what that means, and its probability or log weight.
+        # Node, row, part, what is read, a code for what that means, and its log weight.
         moves.clear()
         last = ENDED if row == ENDED else history[row]
         if last == 0:
             for earlier in range(len(transitions)):
                 if ended[node, earlier] * transitions[earlier, part] > 0:
-                    means = earlier + 1 if meanings[earlier] else 0
+                    means = 2 * earlier + 1 if meanings[earlier] else 0
                     moves.append(
                         (node, ENDED, earlier, 0, means, np.log(transitions[earlier, part]))
                     )
         for value in range(closing[node], closing[node + 1] if last == ENDED else 0):
             if values[value, 2] == part:
-                source, means = np.int64(values[value, 0]), np.int64(-1 - values[value, 3])
-                entry = np.int64(rows[source])
+                source, means = widen(values[value, 0]), widen(-1 - values[value, 3])
+                entry = widen(rows[source])
                 moves.append((source, entry, part, -1 - value, means, value_weights[value]))
         for arc in order[entering[node] : entering[node + 1]]:
-            source, label = np.int64(arcs[0, arc]), np.int64(arcs[2, arc])
-            word, means = symbol[label], label if meanings[part] == ITS_WORDS else 0
-            for before in range(np.int64(rows[source]), np.int64(rows[source + 1])):
+            source, label = widen(arcs[0, arc]), widen(arcs[2, arc])
+            word, means = symbol[label], 2 * label if meanings[part] == ITS_WORDS else 0
+            for before in range(widen(rows[source]), widen(rows[source + 1])):
                 if not label and history[before] == last:
                     moves.append((source, before, part, 0, 0, weights[arc]))
                 elif label and last in (label, ENDED) and inside[before, part] > 0:

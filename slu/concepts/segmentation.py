@@ -22,7 +22,8 @@ VITERBI_PASSES = 3
 # Each floating concept doubles the search. A sentence's further ones get no segment.
 MAX_FLOATING = 8
 
-_FILLER_COST = 4.0
+# In nats: for calling a run of words meaningless, and for leaving a concept without words.
+_FILLER_COST = 8.0
 _MISSING_COST = 100.0
 # A word's states. Floating concept `n` is `_FLOATING + n`.
 _ANCHOR, _AFTER, _BEFORE, _FILLER, _FLOATING = range(5)

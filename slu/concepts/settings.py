@@ -1,6 +1,8 @@
 """The settings of the `concepts` system."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from slu.schema import Positive, Settings, Share, Weight
 
@@ -21,7 +23,9 @@ class Scales(Settings, frozen=True):
 class ConceptSettings(Settings, frozen=True):
     # The inputs whose training graphs are learnt from. Segments are found on the transcripts.
     train_on: tuple[str, ...] = ("transcript",)
+    # The best sentences of each such graph count for `hypothesis_weight` transcripts between them.
     train_nbest: Positive = 5
+    hypothesis_weight: Annotated[float, Meta(gt=0, le=1000)] = 0.3
     # Condition the concept bigram on the system's previous turn, where the data has one.
     context: bool = True
     # `posterior` sums each item's probability over all paths. `best_path` is the paper's.

@@ -22,12 +22,13 @@ def example(
     return Example(tuple(unit.text for unit in units), tuple(items), tagged)
 
 
-def add_hypotheses(samples: Mapping[str, Sample], heard: Iterable[Utterance], nbest: int) -> None:
-    """Each utterance's best sentences count once between them."""
+def add_hypotheses(
+    samples: Mapping[str, Sample], heard: Iterable[Utterance], settings: ConceptSettings
+) -> None:
     for utterance in heard:
         if sample := samples.get(utterance.key):
-            best = utterance.graph.nbest(nbest)
-            total = sum(share for _, share in best)
+            best = utterance.graph.nbest(settings.train_nbest)
+            total = sum(share for _, share in best) / settings.hypothesis_weight
             for sentence, share in best:
                 sample.heard[sentence] = sample.heard.get(sentence, 0.0) + share / total
 
@@ -42,7 +43,7 @@ def read_samples(settings: ConceptSettings, training: Training) -> dict[str, Sam
             samples[key] = Sample(said, own, data.context.get(key, ()) if settings.context else ())
     for name in settings.train_on:
         if name != TRANSCRIPT:
-            add_hypotheses(samples, training.utterances(name), settings.train_nbest)
+            add_hypotheses(samples, training.utterances(name), settings)
     if not any(sentence for sample in samples.values() for sentence in sample.heard):
         raise InputError(f"{data.path} has no words to learn from. Check `text`, and `train_on`.")
     return samples

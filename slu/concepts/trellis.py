@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 
 from slu.concepts.automata import WordModels
-from slu.graph.arrays import Floats, Ints
+from slu.graph.arrays import Floats, Ints, widen
 
 _UNREACHED = -1e300
 
@@ -67,7 +67,7 @@ def histories(arcs: Ints, entering: Ints, order: Ints, labels: int, most: int) -
 @njit(cache=True)
 def seen_pairs(first: Ints, words: Ints, earlier: int, word: int) -> tuple[int, int]:
     """The range of the models' seen pairs that are these two words."""
-    low, high = np.int64(first[earlier]), np.int64(first[earlier + 1])
+    low, high = widen(first[earlier]), widen(first[earlier + 1])
     end = high
     while low < high:
         middle = (low + high) >> 1

@@ -1,8 +1,8 @@
 """One word graph from all that the recognisers said of an utterance (Calvo 2013, section 3)."""
 
 import math
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import accumulate, chain
 
 import numpy as np
@@ -26,9 +26,15 @@ _LEAST_VOTE = -50.0
 _MAX_ALIGNED_TOKENS = 50_000
 
 
+@cache
+def _tokeniser(language: str | None) -> Callable[[str], list[str]]:
+    """Hypotheses repeat each other's words."""
+    return lru_cache(maxsize=1 << 16)(partial(tokens, language=language))
+
+
 @lru_cache(maxsize=1 << 16)
 def _tokens(text: str, language: str | None) -> Sentence:
-    found = tuple(tokens(text, language))
+    found = tuple(chain.from_iterable(map(_tokeniser(language), text.split())))
     if len(found) > MAX_TOKENS:
         raise InputError(
             f"a hypothesis has {len(found)} tokens, and the limit is {MAX_TOKENS}. "
@@ -39,10 +45,10 @@ def _tokens(text: str, language: str | None) -> Sentence:
 
 def _shares(hypotheses: Sequence[Hypothesis], settings: InputSettings) -> list[float]:
     """Each hypothesis's part of its source's vote: by score, or with no scores by rank."""
-    scores = [score for _, score in hypotheses if score is not None]
     if settings.weighting == "counts" or not settings.score_scale:
-        votes = [1.0] * len(hypotheses)
-    elif len(scores) < len(hypotheses) or (best := max(scores)) == -math.inf:
+        return [1 / len(hypotheses)] * len(hypotheses)
+    scores = [score for _, score in hypotheses if score is not None]
+    if len(scores) < len(hypotheses) or (best := max(scores)) == -math.inf:
         votes = [1 / rank for rank in range(1, len(hypotheses) + 1)]
     else:
         scale = settings.score_scale

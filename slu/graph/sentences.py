@@ -8,7 +8,7 @@ import heapq
 import numpy as np
 from numba import njit
 
-from slu.graph.arrays import Floats, Ints
+from slu.graph.arrays import Floats, Ints, widen
 from slu.graph.paths import offsets
 
 # The exact search is exponential at worst, so only this many prefixes of each length are extended
@@ -94,7 +94,7 @@ def most_probable(
         for arc, _ in following:
             label = arcs[2, arc]
             if by_label[label] > -np.inf:
-                heapq.heappush(queue, (-by_label[label], -len(prefixes), np.int64(label)))
+                heapq.heappush(queue, (-by_label[label], -len(prefixes), widen(label)))
                 by_label[label] = -np.inf
         prefixes.append((parent, last, length, following))
     return found

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from slu.errors import InputError
 from slu.files import PathLike
@@ -42,21 +43,27 @@ def _word(written: str) -> str:
     return to_word(re.sub(r"(?<=.)\(\d+\)$", "", written))
 
 
+class _Link(NamedTuple):
+    start: int
+    end: int
+    word: str | None
+    acoustic: float | None
+    language: float | None
+    posterior: float | None
+
+
 @dataclass
 class _Lattice:
     header: _Fields = field(default_factory=dict)
     words: dict[int, str] = field(default_factory=dict)
     times: dict[int, float] = field(default_factory=dict)
-    # Start, end, word, and the acoustic, language and posterior scores that the link has.
-    links: list[tuple[int, int, str | None, *tuple[float | None, ...]]] = field(
-        default_factory=list
-    )
+    links: list[_Link] = field(default_factory=list)
 
     def add(self, fields: _Fields) -> None:
         if "J" in fields:
             word = _word(fields["W"]) if "W" in fields else None
             scores = (float(fields[name]) if name in fields else None for name in "alp")
-            self.links.append((int(fields["S"]), int(fields["E"]), word, *scores))
+            self.links.append(_Link(int(fields["S"]), int(fields["E"]), word, *scores))
         elif "I" in fields:
             if "L" in fields:
                 raise InputError("sub-lattices are not read. Expand them first.")
@@ -69,13 +76,15 @@ class _Lattice:
         base = float(self.header.get("base", math.e))
         lm_scale = float(self.header.get("lmscale", 0)) or 1
         scale = settings.acoustic_scale
-        if scale is None and all(link[4] is None and link[5] is not None for link in self.links):
+        if scale is None and all(
+            link.language is None and link.posterior is not None for link in self.links
+        ):
             # With no LM scores, as from PocketSphinx, only the posteriors hold the LM's opinion.
             leaving: dict[int, float] = {}
             for link in self.links:
-                leaving[link[0]] = leaving.get(link[0], 0) + max(link[5] or 0, 1e-30)
+                leaving[link.start] = leaving.get(link.start, 0) + max(link.posterior or 0, 1e-30)
             for link in self.links:
-                yield math.log(max(link[5] or 0, 1e-30) / leaving[link[0]])
+                yield math.log(max(link.posterior or 0, 1e-30) / leaving[link.start])
             return
         penalty = float(self.header.get("wdpenalty", 0)) / lm_scale
         scale = float(self.header.get("acscale", 1)) / lm_scale if scale is None else scale

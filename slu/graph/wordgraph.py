@@ -51,7 +51,7 @@ class WordGraph:
     def from_arcs(
         cls, arcs: Iterable[tuple[int, int, str, float]], start: int, final: int
     ) -> "WordGraph":
-        """From arcs in any order with any log scores. Dead ends go, and with no path it is empty."""
+        """From arcs in any order, with any log scores. Dead ends go. With no path it is empty."""
         sources, targets, words, scores = list(zip(*arcs, strict=True)) or [(), (), (), ()]
         if len(scores) > MAX_ARCS:
             raise InputError(f"the lattice has more than the limit of {MAX_ARCS} arcs. Prune it.")
@@ -89,7 +89,7 @@ class WordGraph:
 
     @property
     def nodes(self) -> int:
-        return int(self.arcs[1, -1]) + 1 if len(self.weights) else 1
+        return self.arcs.item(1, -1) + 1 if len(self.weights) else 1
 
     @property
     def is_linear(self) -> bool:

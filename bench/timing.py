@@ -1,0 +1,36 @@
+"""Timing a whole process on one thread."""
+
+import os
+import resource
+import subprocess
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+
+
+class Timed(NamedTuple):
+    """Seconds, and the peak of resident memory. CPU time does not count other programs' load."""
+
+    wall: float
+    cpu: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.cpu:.2f} s of CPU, {self.wall:.2f} s in all, {self.megabytes:.0f} MB"
+
+
+def timed(*command: object, output: Path = Path(os.devnull)) -> Timed:
+    start = time.perf_counter()
+    with output.open("w") as stream:
+        words = [str(word) for word in command]
+        process = subprocess.Popen(words, stdout=stream, env=os.environ | _ONE_THREAD)
+        usage: resource.struct_rusage
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, words)
+    return Timed(
+        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    )
