@@ -18,7 +18,6 @@ from slu.concepts.instantiation import instantiate
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import parse_items
-from slu.domain.ontology import Ontology
 from slu.domain.reading import Reading
 from slu.domain.text import MAX_TOKENS
 from slu.errors import InputError, suggest
@@ -53,7 +52,7 @@ class Model:
     def __init__(self, directory: PathLike, device: str = "cpu") -> None:
         self.directory = Path(directory)
         self.description = Description.read(self.directory)
-        self.domain = Domain(Ontology.load(self.directory / "lang"))
+        self.domain = Domain.load(self.directory / "lang")
         self.input = next(iter(self.description.inputs))
         settings = self.description.typed_settings()
         self.system = KINDS[self.description.kind].load()(

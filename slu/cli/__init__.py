@@ -1,6 +1,7 @@
 """The `slu` program. A command is a module here with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import importlib
 import io
 import logging
@@ -86,6 +87,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not argv or argv[0] in ("-h", "--help", "--version"):
         print(f"slu {__version__}" if "--version" in argv else _usage())
         return 0 if argv else 2
+    # Tables are millions of small objects with no cycles, which the collector would keep walking.
+    gc.set_threshold(200_000)
     logging.basicConfig(format="%(message)s", force=True)
     logging.getLogger("slu").setLevel(logging.INFO)
     try:

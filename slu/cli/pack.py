@@ -14,7 +14,9 @@ from slu.experiment.description import Description
 from slu.files import write_json
 from slu.kaldi.archives import read_vectors
 
-_LEFT_OUT = shutil.ignore_patterns(".*", "decode_*", "*.log", "model.json")
+_LEFT_OUT = shutil.ignore_patterns(
+    ".stamp.json", ".*.partial", ".*.lock", ".*.tmp", "decode_*", "*.log", "model.json"
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
