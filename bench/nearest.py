@@ -46,9 +46,8 @@ def main(work: Path) -> None:
         )
     index = Domain.load(lang).indexes[SLOT]
     trie, symbols, letters = index.by_sound.trie, index.by_sound.symbols, {}
-    print(
-        f"{len(index.forms)} values, an index of {sum(a.nbytes for a in trie) / 1e6:.0f} MB, {len(queries)} queries"
-    )
+    size = sum(array.nbytes for array in trie) / 1e6
+    print(f"{len(index.forms)} values, an index of {size:.0f} MB, {len(queries)} queries")
 
     def spelt(sound):
         """One byte for each phone, which is RapidFuzz's fastest case."""

@@ -50,9 +50,8 @@ def main(work: Path) -> None:
     shutil.rmtree(large, ignore_errors=True)
     shutil.copytree(work / "exp/model", large, ignore=shutil.ignore_patterns("lang"))
     (large / "lang").symlink_to("../lang")
-    print(
-        f"{measure('parse, a million places', slu.load(large).parse, texts) / ours:.1f} times as slow"
-    )
+    slowed = measure("parse, a million places", slu.load(large).parse, texts)
+    print(f"{slowed / ours:.1f} times as slow")
 
 
 if __name__ == "__main__":

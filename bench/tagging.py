@@ -117,9 +117,7 @@ def main(work: Path, decoders: list[str]) -> None:
             f"  to F1 {min(best):.1f}: {ours:.1f} s, plain {theirs:.1f} s: {theirs / ours:.1f} times"
         )
         ours, theirs = (min(seconds for *_, seconds in run) for run in runs)
-        print(
-            f"  tagging: {ours:.2f} s, plain {theirs:.2f} s: {theirs / ours:.1f} times", flush=True
-        )
+        print(f"  tagging: {ours:.2f} s, plain {theirs:.2f} s: {theirs / ours:.1f} times")
 
 
 if __name__ == "__main__":

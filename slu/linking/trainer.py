@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slu.concepts.counts import count
 from slu.concepts.settings import ConceptSettings
@@ -16,7 +17,7 @@ from slu.domain.items import Item
 from slu.domain.text import tokens
 from slu.files import write_json
 from slu.linking.confusions import Confusions, Counts, count_pair
-from slu.linking.decision import Decider
+from slu.linking.decision import Decider, Table
 from slu.linking.gatherer import Gathered, Gatherer, tabulate
 from slu.linking.memory import Memory
 from slu.linking.settings import LinkerSettings
@@ -109,12 +110,17 @@ def out_of_fold(settings: LinkerSettings, training: Training, directory: Path) -
     return lessons
 
 
+def examples(lessons: Sequence[Lesson]) -> tuple[Table, NDArray[np.bool_], NDArray[np.int64]]:
+    """Every candidate's features, whether it is right, and its fold."""
+    folds = {each.fold for each in lessons}
+    memories = {fold: _memory(each for each in lessons if each.fold != fold) for fold in folds}
+    table = tabulate((each.gathered, memories[each.fold]) for each in lessons)
+    right = np.array([each for lesson in lessons for each in lesson.right], np.bool_)
+    return table, right, np.array([each.fold for each in lessons for _ in each.right], np.int64)
+
+
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
     copy_networks(training.parts, directory)
     lessons = out_of_fold(settings, training, directory)
-    memories = [_memory(each for each in lessons if each.fold != k) for k in range(settings.folds)]
-    table = tabulate((each.gathered, memories[each.fold]) for each in lessons)
-    right = np.array([each for lesson in lessons for each in lesson.right], np.bool_)
-    folds = np.array([lesson.fold for lesson in lessons for _ in lesson.right], np.int64)
-    Decider.fit(table, right, folds, settings, training.seed)[0].save(directory)
+    Decider.fit(*examples(lessons), settings, training.seed)[0].save(directory)
     write_json(directory / MEMORY, _memory(lessons).table, compact=True)

@@ -87,6 +87,7 @@ class Adversary(nn.Module):
         first, *others = (tagger.network.encoder for tagger in taggers)
         assert isinstance(first, BlstmEncoder)
         for encoder in others:
+            assert isinstance(encoder, BlstmEncoder)
             encoder.shared = first.shared
             for table in ("tokens", "subwords", "context"):
                 setattr(encoder.inputs, table, getattr(first.inputs, table))

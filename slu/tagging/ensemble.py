@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.tagging.examples import Sentence
@@ -34,15 +36,15 @@ def _mean(predictions: Sequence[Prediction]) -> Prediction:
     """The mean probabilities, with the tags of the member that they support most."""
     if len(predictions) == 1:
         return predictions[0]
-    marginals = sum(each.marginals for each in predictions[1:]) + predictions[0].marginals
-    classes = sum(each.classes for each in predictions[1:]) + predictions[0].classes
+    marginals = np.mean([each.marginals for each in predictions], axis=0)
+    classes = np.mean([each.classes for each in predictions], axis=0)
     paths = list(dict.fromkeys(tuple(each.tags) for each in predictions))
     tags = (
         max(paths, key=lambda path: marginals[range(len(path)), path].sum())
         if paths[1:]
         else paths[0]
     )
-    return Prediction(list(tags), marginals / len(predictions), classes / len(predictions))
+    return Prediction(list(tags), marginals, classes)
 
 
 class Ensemble:

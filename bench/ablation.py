@@ -1,0 +1,59 @@
+"""Usage: python bench/ablation.py WORK_DIR
+
+What each kind of evidence gives the linker, by cross-validation over the training set, which is
+larger than `dev` and may decide things. The work directory must hold a trained linker, seed 1.
+"""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+import numpy as np
+from msgspec.structs import replace
+
+from slu.corpora.utterances import Training, Workspace
+from slu.domain.elimination import Domain
+from slu.experiment.description import Description
+from slu.linking import trainer
+from slu.linking.decision import Decider
+from slu.linking.settings import Evidence
+from slu.linking.system import DEFAULTS, choose
+from slu.scoring.semantic import count, scores, total
+
+
+def main(copy: Path) -> None:
+    shutil.copytree("exp/slu/linker/seed1", copy, ignore=shutil.ignore_patterns("decode_*"))
+    settings = Description.read(copy).typed_settings()
+    training = Training(Domain.load(copy / "lang"), Workspace(Path("data"), Path("exp/graphs")), 1)
+    lessons = trainer.out_of_fold(settings, training, copy)
+    table, right, folds = trainer.examples(lessons)
+    found, expected = [each.gathered.found for each in lessons], training.data().semantic
+    for without in [
+        (),
+        *((kind,) for kind in get_args(Evidence.__value__)),
+        ("sound", "confusions"),
+    ]:
+        _, estimates = Decider.fit(table, right, folds, replace(settings, without=without), 1)
+        counts = (
+            count(
+                expected[each.utterance.key],
+                [c.item for c, _ in choose(each.each, row, DEFAULTS["confidence"], False)],
+            )
+            for each, row in zip(found, table.split(estimates), strict=True)
+        )
+        figures = scores(total(counts))
+        loss = -np.log(np.where(right, estimates, 1 - estimates)).sum() / len(found)
+        name = " and ".join(without) or "nothing"
+        print(
+            f"without {name}: {figures['f1']:.1f} / {figures['accuracy']:.1f}, log loss {loss:.3f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    os.chdir(sys.argv[1])
+    with TemporaryDirectory() as temporary:
+        main(Path(temporary, "linker"))
