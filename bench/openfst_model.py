@@ -7,8 +7,8 @@ import pywrapfst as fst
 
 from slu.concepts.automata import START, UNKNOWN
 from slu.concepts.decoder import Decoder
+from slu.concepts.model import Prepared
 from slu.concepts.segments import CORE
-from slu.graph.wordgraph import WordGraph
 
 
 def _add(machine: fst.VectorFst, i: int, j: int, read: int, write: int, chance: float) -> None:
@@ -86,12 +86,12 @@ def whole_model(
     return machine.arcsort("ilabel")
 
 
-def acceptor(graph: WordGraph, labels: Mapping[str, int], scale: float) -> fst.VectorFst:
-    machine = fst.VectorFst()
+def acceptor(decoder: Decoder, prepared: Prepared, labels: Mapping[str, int]) -> fst.VectorFst:
+    machine, graph, weights = fst.VectorFst(), prepared.graph, decoder.weights(prepared)[0]
     machine.add_states(graph.nodes)
     machine.set_start(0)
     machine.set_final(graph.nodes - 1)
-    for source, target, word, weight in graph:
+    for (source, target, word, _), weight in zip(graph, weights, strict=True):
         label = labels[word] if word else 0
-        machine.add_arc(source, fst.Arc(label, label, -scale * weight, target))
+        machine.add_arc(source, fst.Arc(label, label, -weight, target))
     return machine.arcsort("olabel")

@@ -15,7 +15,6 @@ import pywrapfst as fst
 from bench.alignment import all_lists
 from bench.openfst_model import acceptor, lexical_model, whole_model
 from bench.timing import Timed, timed
-from slu.concepts.counts import context_keys
 from slu.concepts.system import ConceptSystem
 from slu.corpora.datadir import DataDir
 from slu.domain.items import Item, write_semantic
@@ -53,11 +52,12 @@ def _compile(folder: Path, model: Model, name: str, graphs: Graphs, contexts: Co
     lexical, numbers = lexical_model(decoder, labels), dict[tuple[str, ...], int]()
     archive = fst.FarWriter.create(str(folder / "graphs.far"))
     for key, graph in graphs.items():
-        context = decoder.automata.known(context_keys(contexts[key]))
+        prepared = decoder.model.prepare(graph, contexts[key])
+        context = prepared.context
         if context not in numbers:
             numbers[context] = len(numbers)
             whole_model(lexical, decoder, context).write(str(folder / f"{numbers[context]}.fst"))
-        archive[f"{key} {numbers[context]}"] = acceptor(graph, labels, decoder.scales.graph_scale)
+        archive[f"{key} {numbers[context]}"] = acceptor(decoder, prepared, labels)
 
 
 def large_lattice(words: list[str], arcs: int) -> WordGraph:

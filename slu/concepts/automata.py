@@ -65,6 +65,9 @@ class Automata:
         part, history, word = table[:, :3].T.astype(np.int32)
         history, word = (np.where(ids == EDGE, START, ids + UNKNOWN + 1) for ids in (history, word))
         self.words = self._word_models(part, history, word, table[:, 3])
+        frequency = np.bincount(word, table[:, 3], len(self.words.unigram))[UNKNOWN:] + 0.5
+        surprise = np.log(frequency.sum() / frequency)
+        self.rarity = np.append(0, surprise - np.average(surprise, weights=frequency))
         starts = history == START
         self._link(np.bincount(part[starts], table[starts, 3], self.end + 1))
 

@@ -108,6 +108,7 @@ def find_values(
     entering: Ints,
     order: Ints,
     words: Spellings,
+    rarity: Floats,
     keys: Spellings,
     key_slot: Ints,
     part_slot: Ints,
@@ -115,16 +116,17 @@ def find_values(
     """Each stretch of the graph that spells a form, once for each part that takes its slot.
 
     Returns rows of source, target, part, form and trail, sorted by target; the weight of each
-    one's best path; and the trails, whose rows are a label and the trail before it, or -1.
+    one's best path, with its labels' summed `rarity`; and the trails, whose rows are a label and
+    the trail before it, or -1.
     """
     nodes, labels = len(entering) - 1, len(words.first) - 1
     opening = [(0, 0)]
     for label in range(1, labels):
         word = words.letters[words.first[label] : words.first[label + 1]]
         opening.append(_narrow(keys, 0, len(key_slot), 0, word))
-    # A match so far: minus its weight, its source, its range of keys, letters, label, and trail.
-    matches, first = [(0.0, 0, 0, 0, 0, 0, 0)][:0], np.zeros(nodes + 1, np.int64)
-    rows, scores = [(0, 0, 0, 0, 0)][:0], [0.0][:0]
+    # A match so far: minus its weight, rarity, source, range of keys, letters, label, and trail.
+    matches, first = [(0.0, 0.0, 0, 0, 0, 0, 0, 0)][:0], np.zeros(nodes + 1, np.int64)
+    rows, scores = [(0, 0, 0, 0, 0)][:0], [(0.0, 0.0)][:0]
     for node in range(nodes):
         found = matches[:0]
         for arc in order[entering[node] : entering[node + 1]]:
@@ -132,21 +134,24 @@ def find_values(
             word = words.letters[words.first[label] : words.first[label + 1]]
             low, high = opening[label]
             if low < high:
-                found.append((-weights[arc], source, low, high, len(word), label, -1))
+                found.append(
+                    (-weights[arc], rarity[label], source, low, high, len(word), label, -1)
+                )
             for trail in range(first[source], first[source + 1]):
-                cost, start, low, high, depth, _, _ = matches[trail]
+                cost, rare, start, low, high, depth, _, _ = matches[trail]
                 if keys.first[high] - keys.first[high - 1] > depth:
                     low, high = _narrow(keys, low, high, depth, word)
                     if low < high:
-                        cost, depth = cost - weights[arc], depth + len(word)
-                        found.append((cost, start, low, high, depth, label, trail))
+                        cost, rare = cost - weights[arc], rare + rarity[label]
+                        found.append(
+                            (cost, rare, start, low, high, depth + len(word), label, trail)
+                        )
         for index in np.argsort(np.array([each[0] for each in found]), kind="mergesort"):
-            cost, start, low, high, depth, label, _ = found[index]
+            cost, rare, start, low, high, depth, label, _ = found[index]
             fresh = len(matches) - first[node] < MAX_PARTIAL
             for other in range(first[node], len(matches) if fresh else 0):
-                _, its_start, its_low, _, its_depth, its_label, _ = matches[other]
-                alike = its_start == start and its_low == low and its_depth == depth
-                fresh &= not alike or (its_label == 0) != (label == 0)
+                alike = matches[other][1:6] == (rare, start, low, high, depth)
+                fresh &= not alike or (matches[other][6] == 0) != (label == 0)
             if not fresh:
                 continue
             # A value ends with a word, so that no path is counted twice.
@@ -154,14 +159,16 @@ def find_values(
                 for part in range(len(part_slot)):
                     if part_slot[part] == key_slot[low]:
                         rows.append((start, node, part, low, len(matches)))
-                        scores.append(-cost)
+                        scores.append((-cost, rare))
                 low += 1
             matches.append(found[index])
         first[node + 1] = len(matches)
     table, trails = np.empty((len(rows), 5), np.int32), np.empty((len(matches), 2), np.int32)
+    terms = np.empty((len(rows), 2))
     for index, row in enumerate(rows):
+        terms[index, 0], terms[index, 1] = scores[index]
         for column in range(5):
             table[index, column] = row[column]
     for index, match in enumerate(matches):
-        trails[index, 0], trails[index, 1] = match[5], match[6]
-    return table, np.array(scores), trails
+        trails[index, 0], trails[index, 1] = match[6], match[7]
+    return table, terms, trails

@@ -8,6 +8,8 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from slu.concepts import search, trellis
 from slu.concepts.model import ConceptModel, Prepared
 from slu.concepts.segments import CLASS, CORE, Segment
@@ -43,6 +45,9 @@ class Decoder:
     def __init__(self, model: ConceptModel, scales: Scales) -> None:
         self.model, self.scales, self.automata = model, scales, model.automata
         self.words = model.automata.scaled_words(scales, model.unlisted)
+        self._of_values = np.array(
+            [scales.graph_scale, scales.rarity_bonus, scales.value_scale, scales.context_bonus]
+        )
         self.transitions = lru_cache(maxsize=256)(
             lambda keys: model.automata.transitions(keys, scales)
         )
@@ -50,10 +55,8 @@ class Decoder:
     def weights(self, prepared: Prepared) -> tuple[Floats, Floats]:
         """The log weights of the graph's arcs and of its values."""
         scales = self.scales
-        values = scales.graph_scale * prepared.value_paths
-        values += scales.value_scale * prepared.value_scores - scales.word_penalty
-        values += scales.context_bonus * prepared.in_context
-        return scales.graph_scale * prepared.graph.weights, values
+        arcs = scales.graph_scale * prepared.graph.weights + scales.rarity_bonus * prepared.rarity
+        return arcs, prepared.value_terms @ self._of_values - scales.word_penalty
 
     def best_paths(self, prepared: Prepared, count: int = 1) -> list[Analysis]:
         """The best paths that differ in their sequence of concepts and values."""

@@ -27,9 +27,9 @@ class Prepared(NamedTuple):
 
     graph: WordGraph
     layout: trellis.Layout
-    value_paths: Floats
-    value_scores: Floats
-    in_context: Floats
+    rarity: Floats
+    # For each value: its path's weight and rarity, its form's score, and 1 if the context has it.
+    value_terms: Floats
     trails: Ints
     context: tuple[str, ...]
 
@@ -72,12 +72,14 @@ class ConceptModel:
         known, classes = self.automata.vocabulary.get, self.classes
         symbol = np.array([START, *(known(word, UNKNOWN) for word in graph.words[1:])], np.int32)
         words = Spellings.of(plain(graph.words))
-        values, weights, trails = find_values(
+        rarity = self.automata.rarity[symbol]
+        values, terms, trails = find_values(
             graph.arcs,
             graph.weights,
             entering,
             order,
             words,
+            rarity,
             classes.keys,
             classes.slot,
             self.part_slot,
@@ -85,6 +87,8 @@ class ConceptModel:
         closing = offsets(values[:, 1].copy(), len(rows) - 1)
         layout = trellis.Layout(graph.arcs, entering, order, rows, history, symbol, values, closing)
         named, forms = {item.value for item in context}, values[:, 3]
-        in_context = np.array([classes.values[form] in named for form in forms.tolist()], float)
+        value_terms = np.empty((len(values), 4))
+        value_terms[:, :2], value_terms[:, 2] = terms, classes.scores[forms]
+        value_terms[:, 3] = [classes.values[form] in named for form in forms.tolist()]
         keys = self._known(tuple(context))
-        return Prepared(graph, layout, weights, classes.scores[forms], in_context, trails, keys)
+        return Prepared(graph, layout, rarity[graph.arcs[2]], value_terms, trails, keys)

@@ -18,6 +18,9 @@ class Scales(Settings, frozen=True):
     concept_penalty: float = 0.0
     # For a value that the system's previous turn named.
     context_bonus: float = 0.0
+    # For each nat by which a word is rarer than most. The recogniser's language model has counted
+    # its rarity once already, and the concepts' models count it again.
+    rarity_bonus: float = 0.0
 
 
 class ConceptSettings(Settings, frozen=True):

@@ -13,6 +13,7 @@ _STEPS = (1.0, 0.4)
 # Pulls towards the start, so that a parameter which the data says nothing of stays there.
 _RIDGE = 0.25
 _ALL = "all"
+_UNITS = {"rarity_bonus": 0.3}
 
 
 def brier_score(found: Iterable[Sequence[Finding]], references: Iterable[Sequence[Item]]) -> float:
@@ -31,7 +32,7 @@ def tune_scales(errors: Callable[[Scales], float], start: Scales) -> Scales:
         values = {
             name: value * 2 ** (offsets[name] + offsets[_ALL])
             if name.endswith("scale")
-            else value + offsets[name]
+            else value + offsets[name] * _UNITS.get(name, 1)
             for name, value in origin.items()
         }
         return Scales(**{name: round(value, 3) for name, value in values.items()})

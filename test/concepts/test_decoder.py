@@ -86,7 +86,7 @@ def random_case(system, seed):
     words = [rng.sample(WORDS, len(pairs)), ["north", "", "indian", "thai", "yes", "food", "sea"]]
     arcs = zip(pairs, words[seed % 4 == 0], strict=False)
     graph = WordGraph.from_arcs([(*pair, word, rng.gauss(0, 1)) for pair, word in arcs], 0, last)
-    scales = Scales(*(rng.uniform(0.3, 2) for _ in range(4)), rng.gauss(0, 1), rng.gauss(0, 1))
+    scales = Scales(*(rng.uniform(0.3, 2) for _ in range(4)), *(rng.gauss(0, 1) for _ in range(4)))
     context = parse_items(rng.choice(["", "request(area)", "offer(name=x)"]))
     return Decoder(system.model, scales), system.model.prepare(graph, context)
 
@@ -96,7 +96,9 @@ def test_equals_brute_force(system, seed):
     decoder, prepared = random_case(system, seed)
     read, best, total = define(decoder, prepared.context), defaultdict(float), defaultdict(float)
     for words, weight in paths(prepared.graph):
-        weight = math.exp(decoder.scales.graph_scale * weight)
+        rows = [decoder.automata.vocabulary.get(word, UNKNOWN) for word in words]
+        bonus = decoder.scales.rarity_bonus * decoder.automata.rarity[rows].sum()
+        weight = math.exp(decoder.scales.graph_scale * weight + bonus)
         for meaning, (top, summed) in read(words).items():
             best[meaning] = max(best[meaning], weight * top)
             total[meaning] += weight * summed
@@ -179,5 +181,5 @@ def test_equals_openfst(system, root, monkeypatch):
     for seed in range(10):
         decoder, prepared = random_case(system, seed)
         model = whole_model(lexical_model(decoder, labels), decoder, prepared.context)
-        score, _ = decode(acceptor(prepared.graph, labels, decoder.scales.graph_scale), model)
+        score, _ = decode(acceptor(decoder, prepared, labels), model)
         assert decoder.best_paths(prepared)[0].score == pytest.approx(score, abs=1e-3)
