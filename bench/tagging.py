@@ -113,9 +113,7 @@ def main(work: Path, decoders: list[str]) -> None:
         ours, theirs = (next(seconds for seconds, f1, _ in run if f1 >= min(best)) for run in runs)
         print(f"{decoder}: best F1 in {EPOCHS} epochs {best[0]:.1f}, plain {best[1]:.1f}")
         print(f"  an epoch: {runs[0][-1][0] / EPOCHS:.2f} s, plain {runs[1][-1][0] / EPOCHS:.2f} s")
-        print(
-            f"  to F1 {min(best):.1f}: {ours:.1f} s, plain {theirs:.1f} s: {theirs / ours:.1f} times"
-        )
+        print(f"  to {min(best):.1f}: {ours:.1f} s, plain {theirs:.1f}: {theirs / ours:.1f} times")
         ours, theirs = (min(seconds for *_, seconds in run) for run in runs)
         print(f"  tagging: {ours:.2f} s, plain {theirs:.2f} s: {theirs / ours:.1f} times")
 

@@ -3,7 +3,7 @@
 const $ = (id) => document.getElementById(id);
 const data = JSON.parse($("data").textContent);
 const PAGE = 50;
-const COLOURS = ["#2563eb", "#d97706", "#16a34a", "#db2777", "#7c3aed", "#0891b2", "#78716c"];
+const COLOURS = ["#2563eb", "#d97706", "#16a34a", "#db2777", "#7c3aed", "#0891b2", "#78716c", "#dc2626", "#84cc16", "#f0abfc", "#92400e"];
 let set, decode, matches, shown;
 
 function make(tag, attributes = {}, ...children) {

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from slu.corpora.datadir import DataDir
+from slu.corpora.utterances import TRANSCRIPT
 from slu.domain.items import Item
 from slu.domain.locate import locate
 from slu.domain.text import join, tokens
@@ -111,6 +112,7 @@ class _Page:
     def of_set(self, name: str) -> dict[str, Any]:
         data, report = self.results.data[name], self.results.report
         rows = [row for row in self.results.rows if row.set == name]
+        rows.sort(key=lambda row: row.input == TRANSCRIPT)
         folders = {each.input: Path(each.directory) for each in report.graphs if each.set == name}
         decodes, drawings = [], {}
         for source in dict.fromkeys(row.input for row in rows):
