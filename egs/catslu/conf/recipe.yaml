@@ -9,6 +9,6 @@ corpus:
 inputs:
   given: {sources: [given]}
 
-systems: [rule, crf, crf_ee, crf_lf_ee]
+systems: [rule, crf_lf_ee, linker]
 all_systems:
-  [rule, blstm, blstm_ee, blstm_lf_ee, crf, crf_ee, crf_lf_ee, focus, focus_ee, focus_lf_ee]
+  [rule, blstm, blstm_ee, blstm_lf_ee, crf, crf_ee, crf_lf_ee, focus, focus_ee, focus_lf_ee, linker]

@@ -5,8 +5,8 @@ corpus:
   options: {language: es}
 
 # Every slot is open, so there is nothing for lexicon features or error elimination to use.
-systems: [crf]
-all_systems: [blstm, crf, focus]
+systems: [crf, linker]
+all_systems: [blstm, crf, focus, linker]
 
 published:
   - system: blstm
