@@ -1,7 +1,6 @@
 """What every kind of recogniser offers."""
 
 import importlib
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -31,7 +30,7 @@ class Encoded(NamedTuple):
 class Recogniser(Protocol):
     """`spellings` are what its units add to a text, and `width` is the size of a state."""
 
-    spellings: Sequence[bytes]
+    spellings: list[bytes]
     end: int
     width: int
     features: FeatureSettings | None

@@ -43,7 +43,7 @@ def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "")
     accents = ["cmn-latn-pinyin"] if language.split("-")[0] == "zh" else _ACCENTS.get(language)
     voice = f"{rng.choice(accents or [language])}+{rng.choice(VOICES[settings.voices].split())}"
     speed, pitch, snr = (
-        rng.uniform(*sorted(ends))
+        rng.uniform(min(ends), max(ends))
         for ends in (settings.words_a_minute, settings.pitch, settings.snr)
     )
     sound, rate = espeak.speak(

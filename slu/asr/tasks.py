@@ -62,7 +62,7 @@ class AsrTask(ASRTask):
         for module in model.modules():
             if isinstance(module, torch.nn.Conv2d):
                 # Nearly twice as fast on a CPU.
-                module.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+                module.to(memory_format=torch.channels_last)
         return model
 
 

@@ -132,7 +132,8 @@ def train_recogniser(
     start: Checkpoint | None = None,
 ) -> None:
     """Train, or go on from the checkpoint in `run.out`. With no `bins` the input is samples."""
-    config = read_options(config_file, AsrTask) | {"input_size": bins}
+    config = read_options(config_file, AsrTask)
+    config["input_size"] = bins
     for part, sets in (("train", train), ("valid", [valid])):
         _write_speech(run.out / "data" / part, sets, units, f",{bins}" if bins else "")
     if start:

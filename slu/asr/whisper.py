@@ -19,7 +19,7 @@ _NO_SPEECH = 0.8
 
 
 def _heads(attention: Any, rows: Tensor) -> Tensor:
-    return rows.unflatten(-1, (attention.num_heads, -1)).transpose(-2, -3)
+    return torch.unflatten(rows, -1, (attention.num_heads, -1)).transpose(-2, -3)
 
 
 def _attend(attention: Any, rows: Tensor, keys: Tensor, values: Tensor) -> Tensor:

@@ -14,14 +14,13 @@ asr:
     valid: {words_a_minute: [190, 250], snr: [10, 35], voices: valid}
     test: {words_a_minute: [190, 250], snr: [10, 35], voices: test}
   trainings:
-    letters: {data: [speech1], epochs: 14}
-    pieces: {data: [speech2], epochs: 14, units: bpe, pieces: 100}
-    blstm: {data: [speech3], epochs: 14, config: conf/asr_blstm.yaml}
-  lm_data: [speech1, speech2, speech3]
+    letters: {data: [speech1], epochs: 12}
+    pieces: {data: [speech2], epochs: 12, units: bpe, pieces: 100}
+    blstm: {data: [speech3], epochs: 12, config: conf/asr_blstm.yaml}
   sources:
-    letters: {model: letters, beam: 6, ctc_weight: 1, bias_weight: [0.5, 1], tuning_utterances: 40}
-    pieces: {model: pieces, beam: 6, ctc_weight: 1, bias_weight: [0.5, 1], tuning_utterances: 40}
-    blstm: {model: blstm, beam: 6, ctc_weight: 1, bias_weight: [0.5, 1], tuning_utterances: 40}
+    letters: {model: letters, beam: 6, ctc_weight: 0.7}
+    pieces: {model: pieces, beam: 6, ctc_weight: 0.7}
+    blstm: {model: blstm, beam: 6, ctc_weight: 0.7}
 
 inputs:
   letters: {sources: [letters], nbest: 1}
