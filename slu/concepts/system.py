@@ -23,9 +23,6 @@ from slu.domain.tags import Span
 from slu.domain.text import join
 from slu.scoring.semantic import quality
 
-_THRESHOLD = "threshold"
-# In order of preference.
-_THRESHOLDS = (0.5, 0.45, 0.4, 0.55, 0.35, 0.3)
 _MOST_TUNED_ON = 2000
 
 
@@ -62,8 +59,7 @@ class ConceptSystem:
         self._decoder = lru_cache(maxsize=2)(lambda scales: Decoder(self.model, scales))
 
     def decoder(self, parameters: Parameters) -> Decoder:
-        scales = {name: value for name, value in parameters.items() if name != _THRESHOLD}
-        return self._decoder(msgspec.structs.replace(self.settings.scales, **scales))
+        return self._decoder(msgspec.structs.replace(self.settings.scales, **parameters))
 
     def prepare(self, utterance: Utterance) -> Prepared:
         return self.model.prepare(
@@ -95,9 +91,9 @@ class ConceptSystem:
         )
         return Understood(text, placed, findings, best.score)
 
-    def _decide(self, understood: Understood, threshold: float) -> list[Finding]:
+    def _decide(self, understood: Understood) -> list[Finding]:
         if self.settings.decision == "posterior":
-            return accept(understood.findings, threshold)
+            return accept(understood.findings, self.settings.threshold)
         known = {finding.item: finding for finding in understood.findings}
         return [
             known.get(item) or Finding(item, understood.text[start:end], 0.0)
@@ -114,25 +110,15 @@ class ConceptSystem:
         prepared = [(utterance, self.prepare(utterance)) for utterance in utterances[::stride]]
         references = references[::stride]
 
-        def analysed(scales: Scales) -> list[Understood]:
-            decoder = Decoder(self.model, scales)
-            return [self.analyse(*pair, decoder) for pair in prepared]
-
-        def measured(found: list[Understood], threshold: float) -> float:
-            decided = (
-                [finding.item for finding in self._decide(each, threshold)] for each in found
-            )
-            return quality(references, decided)
-
         def errors(scales: Scales) -> float:
+            decoder = Decoder(self.model, scales)
+            found = (self.analyse(*pair, decoder) for pair in prepared)
             if self.settings.decision == "posterior":
-                return brier_score((each.findings for each in analysed(scales)), references)
-            return len(references) * (1 - measured(analysed(scales), 0) / 100)
+                return brier_score((each.findings for each in found), references)
+            decided = ([finding.item for finding in self._decide(each)] for each in found)
+            return len(references) * (1 - quality(references, decided) / 100)
 
-        scales = tune_scales(errors, self.settings.scales)
-        found = analysed(scales)
-        threshold = max(_THRESHOLDS, key=lambda threshold: measured(found, threshold))
-        return msgspec.structs.asdict(scales) | {_THRESHOLD: threshold}
+        return msgspec.structs.asdict(tune_scales(errors, self.settings.scales))
 
     def _readings(
         self, utterance: Utterance, prepared: Prepared, decoder: Decoder
@@ -150,10 +136,10 @@ class ConceptSystem:
                 yield {"text": text, "items": items, "score": round(analysis.score, 4)}
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
-        decoder, threshold = self.decoder(parameters), parameters.get(_THRESHOLD, _THRESHOLDS[0])
-        return [self._read(utterance, decoder, threshold) for utterance in utterances]
+        decoder = self.decoder(parameters)
+        return [self._read(utterance, decoder) for utterance in utterances]
 
-    def _read(self, utterance: Utterance, decoder: Decoder, threshold: float) -> Reading:
+    def _read(self, utterance: Utterance, decoder: Decoder) -> Reading:
         prepared = self.prepare(utterance)
         understood = self.analyse(utterance, prepared, decoder)
         segments, tagged = [each.segment for each in understood.segments], self.model.tagged
@@ -172,5 +158,5 @@ class ConceptSystem:
             for segment, start, end, _ in understood.segments
             if segment.concept.value == CLASS
         ]
-        frame = self.domain.frame(self._decide(understood, threshold))
+        frame = self.domain.frame(self._decide(understood))
         return Reading(understood.text, frame, spans, extra)
