@@ -55,9 +55,7 @@ def _homophones(ontology: Ontology) -> Iterator[str]:
             continue
         alike: dict[tuple[str, ...], dict[str, None]] = defaultdict(dict)
         for form, value in forms.items():
-            alike[tuple(phone[0] for phone in pronouncer.sound(tokens(form, ontology.language)))][
-                value
-            ] = None
+            alike[tuple(pronouncer.phones(tokens(form, ontology.language)))][value] = None
         groups = [" = ".join(values) for values in alike.values() if len(values) > 1]
         yield from _listing(f"{slots[0]}: values that sound alike", groups)
 

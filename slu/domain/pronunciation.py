@@ -54,6 +54,10 @@ class Pronouncer:
     def sound(self, words: Sequence[str]) -> Sound:
         return tuple(phone for sound in self.by_token(words) for phone in sound)
 
+    def phones(self, words: Sequence[str]) -> list[str]:
+        """The likeliest reading alone."""
+        return [phone[0] for phone in self.sound(words)]
+
     def sounds(self, words: Sequence[str]) -> list[Sound]:
         """`sound`, and each further reading that the lexicon gives for the whole phrase."""
         listed = self.lexicon.get(tuple(words), [])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from slu.concepts.counts import Counts
-from slu.concepts.settings import ConceptSettings
+from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.system import ConceptSystem
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
@@ -20,6 +20,11 @@ from slu.linking.matches import Matcher
 from slu.linking.rivals import rival_pairs
 from slu.linking.settings import LinkerSettings
 from slu.tagging.ensemble import Ensemble
+
+# The paper's plain product is overconfident, and posteriors stuck at 0 and 1 tell the trees little.
+_CONCEPTS = ConceptSettings(
+    scales=Scales(word_scale=0.8, value_scale=0.65, concept_scale=0.85, word_penalty=-1.0)
+)
 
 
 class Gathered(NamedTuple):
@@ -42,9 +47,7 @@ class Gatherer:
         vocabulary = ensemble.vocabulary
         self.settings = settings
         concepts = (
-            None
-            if "concepts" in settings.without
-            else ConceptSystem(ConceptSettings(), domain, counts)
+            None if "concepts" in settings.without else ConceptSystem(_CONCEPTS, domain, counts)
         )
         self.proposer = Proposer(domain, ensemble, Matcher(domain, confusions), concepts)
         acts = [name for name in vocabulary.context if name and "(" not in name]

@@ -57,9 +57,7 @@ def _read(settings: LinkerSettings, training: Training) -> list[Labelled]:
 
 
 def _count_confusions(labelled: Iterable[Labelled], training: Training) -> Counts:
-    def phones(words: Sequence[str]) -> list[str]:
-        return [phone[0] for phone in training.domain.pronouncer.sound(words)]
-
+    phones = training.domain.pronouncer.phones
     counts: Counts = Counter()
     for each in labelled:
         said = phones(tokens(each.transcript, training.domain.language))

@@ -90,7 +90,7 @@ def hypothesis_spans(
                 place = range(exact[0].start, exact[0].end)
             else:
                 one, other = (
-                    [phone[0] for phone in domain.pronouncer.sound(part)]
+                    domain.pronouncer.phones(part)
                     for part in (said[span.start : span.end], heard[place.start : place.stop])
                 )
                 if Levenshtein.normalized_distance(one, other) > _FURTHEST:

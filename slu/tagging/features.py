@@ -85,7 +85,7 @@ class Vocabulary(msgspec.Struct):
 def subwords(token: str, domain: Domain) -> list[str]:
     """A word's character n-grams, or a lone character's phones: clues to an unseen token."""
     if len(token) == 1:
-        phones = [phone[0] for phone in domain.pronouncer.sound([token])]
+        phones = domain.pronouncer.phones([token])
         return [f"/{part}" for part in {" ".join(phones): None, **dict.fromkeys(phones)}]
     marked = f"<{token[:30]}>"
     return [marked[k : k + n] for n in (3, 4) for k in range(len(marked) - n + 1)]
