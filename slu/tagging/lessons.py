@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Lessons:
     domain: Domain
     examples: list[Example]
     held_out: list[Example]
+    # Other domains' examples, whose values may stand in the slots of the same name.
+    donors: list[Example] = field(default_factory=list)
 
     @classmethod
     def read(cls, settings: NetworkSettings, training: Training) -> "Lessons":
@@ -62,7 +64,7 @@ class Lessons:
 
     @cached_property
     def _substitution(self) -> Substitution:
-        return Substitution(self.examples, self.domain)
+        return Substitution(self.examples + self.donors, self.domain)
 
     def batches(self, chance: random.Random) -> list[list[Example]]:
         drawn = _draw(self.examples, chance) or self.examples

@@ -105,7 +105,11 @@ def _fit(taggers: Sequence[Tagger], lessons: Sequence[Lessons], seed: int, direc
 
 
 def _starting_point(
-    settings: NetworkSettings, training: Training, directory: Path, vectors: Vectors
+    settings: NetworkSettings,
+    training: Training,
+    sources: list[Lessons],
+    directory: Path,
+    vectors: Vectors,
 ) -> Tagger:
     """What fine-tuning starts from: a packed model's network, or one trained on the sources."""
     if settings.adapt.model:
@@ -113,7 +117,7 @@ def _starting_point(
         if not folder.is_dir():
             raise InputError(f"{settings.adapt.model} is not a packed tagger or linker.")
         return Tagger.load(folder, training.domain, training.device)
-    lessons = Lessons.pooled([Lessons.of_source(settings, Path(p)) for p in settings.adapt.sources])
+    lessons = Lessons.pooled(sources)
     vocabulary = Vocabulary.collect(lessons.examples, lessons.settings, lessons.domain)
     tagger = Tagger(vocabulary, lessons.settings, lessons.domain, training.device)
     _initialise(tagger, lessons, vectors)
@@ -136,12 +140,14 @@ def train(
         each[0].examples = [e for e in each[0].examples if folds[e.key] != fold[0]]
         seen = Vocabulary.collect(each[0].examples, settings, training.domain)
         vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords)
+    sources = [Lessons.of_source(settings, Path(path)) for path in settings.adapt.sources]
+    each[0].donors = [example for lessons in sources for example in lessons.examples]
     has_file = settings.embeddings not in ("none", BILM)
     vectors = read_vectors(Path(settings.embeddings), settings.embedding_size) if has_file else {}
     torch.manual_seed(training.seed)
     vocabularies, source = [vocabulary], None
     if settings.adapt.method == "finetune":
-        source = _starting_point(settings, training, directory, vectors)
+        source = _starting_point(settings, training, sources, directory, vectors)
         share_inputs([vocabulary, replace(source.vocabulary)])
         torch.manual_seed(training.seed)
     elif settings.adapt.method == "adversarial":
@@ -149,7 +155,7 @@ def train(
             raise InputError(
                 "adversarial adaptation shares a BLSTM. With an encoder, use finetune."
             )
-        each += [Lessons.of_source(settings, Path(path)) for path in settings.adapt.sources]
+        each += sources
         vocabularies += [Vocabulary.collect(s.examples, s.settings, s.domain) for s in each[1:]]
         share_inputs(vocabularies)
     taggers = [
