@@ -6,7 +6,6 @@ encoder_conf:
   num_layers: 2
   hidden_size: 96
   output_size: 96
-  dropout: 0.1
 decoder: rnn
 decoder_conf:
   hidden_size: 96
@@ -14,7 +13,7 @@ decoder_conf:
 model_conf: {ctc_weight: 0.6, lsm_weight: 0.1, report_cer: false, report_wer: false}
 
 batch_type: length
-batch_bins: 3000
+batch_bins: 2000
 optim: adamw
 optim_conf: {lr: 0.004, betas: [0.9, 0.98], weight_decay: 0.05, fused: true}
 scheduler: warmuplr

@@ -95,10 +95,18 @@ class Model:
         now: datetime | None = None,
     ) -> Iterator[dict[str, Any]]:
         """As `parse`, in batches. An utterance past a limit gives an `error` and no items."""
-        utterances = (
-            self.utterance(heard, context, f"utterance {n}") for n, heard in enumerate(each, 1)
-        )
-        return self._answers(utterances, now)
+        parse_items(context)  # A fault here is the caller's, and not one utterance's.
+        for batch in batched(enumerate(each, 1), BATCH):
+            utterances, refused = [], {}
+            for number, heard in batch:
+                try:
+                    utterances.append(self.utterance(heard, context, f"utterance {number}"))
+                except InputError as error:
+                    log.warning("utterance %d counts as empty: %s", number, error)
+                    text = heard if isinstance(heard, str) else ""
+                    refused[number] = Reading(text).to_json() | {"error": str(error)}
+            answers = self._answers(utterances, now)
+            yield from (refused.get(number) or next(answers) for number, _ in batch)
 
     def _answers(
         self, utterances: Iterable[Utterance], now: datetime | None

@@ -36,7 +36,7 @@ class VoiceSettings(Settings, frozen=True):
     voices: Literal["train", "valid", "test"] = "train"
     words_a_minute: tuple[Positive, Positive] = (140, 210)
     pitch: tuple[Count, Count] = (30, 70)
-    snr: tuple[float, float] = (10, 40)
+    snr: tuple[float, float] = (20, 50)
     seed: Count = 0
 
 

@@ -3,9 +3,9 @@ corpus:
 
 asr:
   synthesis:
-    general: {sentences: conf/general_en.yaml, count: 700}
-    spelt: {sentences: conf/sentences.yaml, count: 900, words_a_minute: [110, 180]}
-    general_valid: {sentences: conf/general_en.yaml, count: 100, voices: valid}
+    general: {sentences: conf/general_en.yaml, count: 700, snr: [10, 40]}
+    spelt: {sentences: conf/sentences.yaml, count: 900, words_a_minute: [110, 180], snr: [10, 40]}
+    general_valid: {sentences: conf/general_en.yaml, count: 100, voices: valid, snr: [10, 40]}
   features: {speeds: [0.9, 1.0, 1.1]}
   trainings:
     pretrain: {data: [general, spelt], valid: general_valid, epochs: 3}

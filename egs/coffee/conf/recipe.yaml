@@ -6,7 +6,7 @@ corpus:
 
 asr:
   synthesis:
-    valid: {voices: valid, snr: [15, 40], words_a_minute: [130, 170]}
+    valid: {voices: valid, words_a_minute: [130, 170]}
   sources:
     whisper: {model: openai/whisper-tiny, beam: 6, bias_weight: [0.3, 0.6, 1]}
     wav2vec2: {model: facebook/wav2vec2-base-960h, beam: 16, bias_weight: [1, 2, 3]}

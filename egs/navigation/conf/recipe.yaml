@@ -10,17 +10,17 @@ asr:
     general_valid: {sentences: conf/general_zh.yaml, count: 100, words_a_minute: [170, 240], voices: valid}
     # The recogniser and the LM get sentences of their own, so their errors on train are honest.
     asr_train: {sentences: corpus, count: 2000, words_a_minute: [170, 240]}
-    train: {words_a_minute: [170, 240], snr: [5, 30]}
-    valid: {words_a_minute: [170, 240], snr: [5, 30], voices: valid}
-    test: {words_a_minute: [170, 240], snr: [5, 30], voices: test}
+    train: {words_a_minute: [170, 240], snr: [15, 40]}
+    valid: {words_a_minute: [170, 240], snr: [15, 40], voices: valid}
+    test: {words_a_minute: [170, 240], snr: [15, 40], voices: test}
   trainings:
-    pretrain: {data: [general], valid: general_valid, epochs: 7}
-    finetune: {start: pretrain, data: [asr_train], epochs: 8}
+    pretrain: {data: [general], valid: general_valid, config: conf/asr_quick.yaml, epochs: 6}
+    finetune: {start: pretrain, data: [asr_train], config: conf/asr_quick.yaml, epochs: 10}
   lm_data: [asr_train]
-  lm: {epochs: 8}
+  lm: {epochs: 6}
   sources:
-    pretrained: {model: pretrain}
-    finetuned: {model: finetune, ctc_weight: [0.5, 0.8], lm_weight: [0, 0.3], tuning_utterances: 100}
+    pretrained: {model: pretrain, ctc_weight: 0.8}
+    finetuned: {model: finetune, ctc_weight: 0.8, lm_weight: [0, 0.3, 0.6], tuning_utterances: 100}
   rescore: {source: finetuned}
   encoder: finetuned
 

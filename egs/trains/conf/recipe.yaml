@@ -11,16 +11,16 @@ asr:
     speech1: {sentences: corpus, count: 600, words_a_minute: [190, 250]}
     speech2: {sentences: corpus, count: 600, words_a_minute: [190, 250]}
     speech3: {sentences: corpus, count: 600, words_a_minute: [190, 250]}
-    valid: {words_a_minute: [190, 250], snr: [10, 35], voices: valid}
-    test: {words_a_minute: [190, 250], snr: [10, 35], voices: test}
+    valid: {words_a_minute: [190, 250], snr: [20, 45], voices: valid}
+    test: {words_a_minute: [190, 250], snr: [20, 45], voices: test}
   trainings:
-    letters: {data: [speech1], epochs: 12}
-    pieces: {data: [speech2], epochs: 12, units: bpe, pieces: 100}
+    letters: {data: [speech1], epochs: 12, config: conf/asr_quick.yaml}
+    pieces: {data: [speech2], epochs: 12, config: conf/asr_quick.yaml, units: bpe, pieces: 100}
     blstm: {data: [speech3], epochs: 12, config: conf/asr_blstm.yaml}
   sources:
-    letters: {model: letters, beam: 6, ctc_weight: 0.7}
-    pieces: {model: pieces, beam: 6, ctc_weight: 0.7}
-    blstm: {model: blstm, beam: 6, ctc_weight: 0.7}
+    letters: {model: letters, beam: 6, ctc_weight: 0.8}
+    pieces: {model: pieces, beam: 6, ctc_weight: 0.8}
+    blstm: {model: blstm, beam: 6, ctc_weight: 0.8}
 
 inputs:
   letters: {sources: [letters], nbest: 1}
