@@ -64,8 +64,9 @@ class Automata:
         table = np.array([(number[row[:2]], *row[2:]) for row in counts.bigrams]).reshape(-1, 4)
         part, history, word = table[:, :3].T.astype(np.int32)
         history, word = (np.where(ids == EDGE, START, ids + UNKNOWN + 1) for ids in (history, word))
-        self.words = self._word_models(part, history, word, table[:, 3])
-        frequency = np.bincount(word, table[:, 3], len(self.words.unigram))[UNKNOWN:] + 0.5
+        said = (history != START) | (word != START)
+        self.words = self._word_models(part[said], history[said], word[said], table[said, 3])
+        frequency = np.array([0, *counts.words.values()]) + 0.5
         surprise = np.log(frequency.sum() / frequency)
         self.rarity = np.append(0, surprise - np.average(surprise, weights=frequency))
         starts = history == START

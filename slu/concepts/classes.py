@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from slu.graph.arrays import Floats, Ints, widen
 MAX_PARTIAL = 512
 # For each form that training heard, this many counts are shared among the listed ones.
 _SMOOTHING = 4
+# Hypotheses far down their lists give most of the forms, and almost none of the probability.
+_LEAST_HEARD = 0.01
 
 
 class Spellings(NamedTuple):
@@ -27,7 +30,7 @@ class Spellings(NamedTuple):
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Spellings":
         letters = np.frombuffer("".join(strings).encode("utf-32-le", "replace"), np.int32)
-        return cls(letters, np.array([0, *map(len, strings)], np.int32).cumsum(dtype=np.int32))
+        return cls(letters, np.fromiter(accumulate(map(len, strings), initial=0), np.int32))
 
 
 def plain(words: Iterable[str]) -> list[str]:
@@ -57,7 +60,8 @@ class Classes:
             forms = {
                 (key, value): weight
                 for (key, value), weight in heard[name].items()
-                if listed.get(key) == value or (closed and domain.lookup(name, value))
+                if listed.get(key) == value
+                or (closed and weight >= _LEAST_HEARD and domain.lookup(name, value))
             }
             # Good-Turing: forms that were heard once stand for those that were never heard.
             stray = sum(
@@ -79,6 +83,8 @@ class Classes:
         self.keys = Spellings.of([row[0] for row in rows])
         self.slot = np.array([row[1] for row in rows], np.int32)
         self.values = [row[2] for row in rows]
+        self.numbers = {value: number for number, value in enumerate(dict.fromkeys(self.values))}
+        self.number = np.array([self.numbers[value] for value in self.values], np.int32)
         self.scores = np.array([row[3] for row in rows], np.float64)
 
 

@@ -10,7 +10,7 @@ import msgspec
 from slu.concepts.anchors import Example
 from slu.concepts.projection import project
 from slu.concepts.segmentation import segment
-from slu.concepts.segments import CLASS, FILLER, Segment
+from slu.concepts.segments import CLASS, CORE, FILLER, Segment
 from slu.domain.items import DEFAULT_ACT, Item, format_items
 from slu.domain.ontology import Ontology
 from slu.errors import InputError
@@ -26,8 +26,9 @@ class Counts(msgspec.Struct):
     """Concepts and words are referred to by their places in the first two lists."""
 
     concepts: list[Item]
-    words: list[str]
-    # Concept, part, word, next word.
+    # With their frequencies.
+    words: dict[str, float]
+    # Concept, part, word, next word. Two edges stand for a value that its class explains.
     bigrams: list[tuple[int, int, int, int, float]]
     # For each kind of context: concept, next concept.
     sequences: dict[str, list[tuple[int, int, float]]]
@@ -71,10 +72,11 @@ def count(samples: Sequence[Sample], ontology: Ontology) -> Counts:
         for sentence, weight in sample.heard.items():
             weights = grouped.setdefault((sample.example, sentence), {})
             weights[keys] = weights.get(keys, 0.0) + weight
-    counts = _tally(
+    sentences = (
         (segmented[example] if heard == example.words else project(segmented[example], heard), each)
         for (example, heard), each in grouped.items()
     )
+    counts = _tally(sentences, ontology)
     # A slot that training never fills can still be told by its values.
     filled = {concept.slot for concept in counts.concepts if concept.value == CLASS}
     if DEFAULT_ACT in (ontology.acts or [DEFAULT_ACT]):
@@ -87,8 +89,10 @@ def count(samples: Sequence[Sample], ontology: Ontology) -> Counts:
     return counts
 
 
-def _tally(sentences: Iterable[tuple[list[Segment], Mapping[tuple[str, ...], float]]]) -> Counts:
-    concepts, words = {FILLER: 0}, dict[str, int]()
+def _tally(
+    sentences: Iterable[tuple[list[Segment], Mapping[tuple[str, ...], float]]], ontology: Ontology
+) -> Counts:
+    concepts = {FILLER: 0}
     segments: dict[Segment, float] = defaultdict(float)
     sequences: dict[str, dict[tuple[int, int], float]] = defaultdict(lambda: defaultdict(float))
     for sentence, weights in sentences:
@@ -101,16 +105,26 @@ def _tally(sentences: Iterable[tuple[list[Segment], Mapping[tuple[str, ...], flo
             segments[each] += sum(weights.values())
     bigrams: dict[tuple[int, int, int, int], float] = defaultdict(float)
     forms: dict[tuple[str, str, str], float] = defaultdict(float)
+    frequencies: dict[str, float] = defaultdict(float)
     for each, weight in segments.items():
-        for role, part in enumerate(each.parts):
-            row = [words.setdefault(word, len(words)) for word in part]
-            for pair in pairwise([EDGE, *row, EDGE] if row else ()):
-                bigrams[concepts[each.concept], role, *pair] += weight
         if each.concept.slot and each.value:
             forms[each.concept.slot, " ".join(each.core), each.value] += weight
+        for word in each.words:
+            frequencies[word] += weight
+    words = {word: index for index, word in enumerate(frequencies)}
+    closed = {name for name, slot in ontology.slots.items() if slot.closed and slot.values}
+    for each, weight in segments.items():
+        # A closed slot's bigram stands for the forms that were never heard, so it learns from those
+        # that were heard once. Otherwise it would compete with the class for the same words.
+        slot = each.concept.slot or ""
+        usual = slot in closed and forms.get((slot, " ".join(each.core), each.value or ""), 0) > 1
+        for role, part in enumerate(each.parts):
+            row = [] if usual and role == CORE else [words[word] for word in part]
+            for pair in pairwise([EDGE, *row, EDGE] if part else ()):
+                bigrams[concepts[each.concept], role, *pair] += weight
     return Counts(
         list(concepts),
-        list(words),
+        dict(frequencies),
         [(*key, weight) for key, weight in bigrams.items()],
         {key: [(*pair, n) for pair, n in pairs.items()] for key, pairs in sequences.items()},
         [(*key, weight) for key, weight in forms.items()],

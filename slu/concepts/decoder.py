@@ -48,6 +48,7 @@ class Decoder:
         self._of_values = np.array(
             [scales.graph_scale, scales.rarity_bonus, scales.value_scale, scales.context_bonus]
         )
+        self._least_uses = np.where(model.meanings == search.ITSELF, LEAST_POSTERIOR, np.inf)
         self.transitions = lru_cache(maxsize=256)(
             lambda keys: model.automata.transitions(keys, scales)
         )
@@ -84,8 +85,8 @@ class Decoder:
             if read > 0:
                 said.append(prepared.graph.words[read])
             elif read < 0:
-                said += prepared.said(-1 - read)
-                value = self.model.classes.values[prepared.layout.values[-1 - read, 3]]
+                form, trail = prepared.layout.values[-1 - read, 3:].tolist()
+                said, value = [*prepared.said(trail)], self.model.classes.values[form]
             elif last == search.ENDED:
                 _, segments, cores = paths[-1]
                 role = self.automata.parts[part][1]
@@ -105,18 +106,19 @@ class Decoder:
         inputs = layout, *self.weights(prepared), self.words, self.transitions(prepared.context)
         sweep = trellis.forward(*inputs, 0, False)
         uses, value_uses, after = trellis.backward(*inputs, sweep)
-        likely = (uses > LEAST_POSTERIOR) & (self.model.meanings == search.ITSELF)
+        inside, _, level = sweep
+        likely = uses > self._least_uses
         found = [
             Candidate(concept_of(part), None, (), uses.item(part))
             for part in likely.nonzero()[0].tolist()
         ]
         for value in (value_uses > LEAST_POSTERIOR).nonzero()[0].tolist():
-            _, _, part, form, _ = layout.values[value].tolist()
-            meant, said = self.model.classes.values[form], prepared.said(value)
+            _, _, part, form, trail = layout.values[value].tolist()
+            meant, said = self.model.classes.values[form], prepared.said(trail)
             found.append(Candidate(concept_of(part), meant, said, value_uses.item(value)))
         for segment, (part, begin, end, score) in zip(best.segments, best.cores, strict=True):
             if segment.concept.value == CLASS and segment.value is None:
-                around = sweep.inside[layout.rows[begin], part] * after[end, part]
-                inner = math.exp(score + sweep.level[begin] - sweep.level[end])
+                around = inside[layout.rows[begin], part] * after[end, part]
+                inner = math.exp(score + level[begin] - level[end])
                 found.append(Candidate(segment.concept, None, segment.core, float(around * inner)))
         return found

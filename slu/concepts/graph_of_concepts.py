@@ -42,7 +42,7 @@ def graph_of_concepts(decoder: Decoder, prepared: Prepared) -> list[ConceptArc]:
     for source in range(nodes):
         sweep = trellis.forward(*inputs, source, True)
         for target in range(source + 1, nodes):
-            ended = sweep.ended[target] * leave
+            ended = sweep[1][target] * leave
             for concept in np.unique(automata.owner[ended > 0]).tolist():
                 part = int(np.argmax(ended * (automata.owner == concept)))
                 goal = target, search.ENDED, part

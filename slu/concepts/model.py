@@ -33,13 +33,14 @@ class Prepared(NamedTuple):
     trails: Ints
     context: tuple[str, ...]
 
-    def said(self, value: int) -> Sentence:
-        """The words that spell one of the layout's values."""
-        labels, trail = [], self.layout.values[value, 4]
+    def said(self, trail: int) -> Sentence:
+        """The words that spell one of the layout's values, from its trail."""
+        words: Sentence = ()
         while trail >= 0:
-            label, trail = self.trails[trail].tolist()
-            labels.append(label)
-        return tuple(self.graph.words[label] for label in reversed(labels) if label)
+            if label := self.trails.item(trail, 0):
+                words = (self.graph.words[label], *words)
+            trail = self.trails.item(trail, 1)
+        return words
 
 
 class ConceptModel:
@@ -57,7 +58,13 @@ class ConceptModel:
                 self.meanings[part] = search.ITS_WORDS
             elif role == CORE and concept != FILLER and concept.act not in domain.ontology.ignore:
                 self.meanings[part] = search.ITSELF
-        self._known = lru_cache(maxsize=4096)(lambda turn: self.automata.known(context_keys(turn)))
+        self._read_context = lru_cache(maxsize=4096)(self._context)
+
+    def _context(self, turn: tuple[Item, ...]) -> tuple[tuple[str, ...], set[int]]:
+        """The keys of the system's turn that training had, and the numbers of its values."""
+        numbers = self.classes.numbers
+        named = {numbers[item.value] for item in turn if item.value in numbers}
+        return self.automata.known(context_keys(turn)), named
 
     def prepare(self, graph: WordGraph, context: Sequence[Item] = ()) -> Prepared:
         most, beam = MAX_STATES // len(self.meanings), 32.0
@@ -86,9 +93,9 @@ class ConceptModel:
         )
         closing = offsets(values[:, 1].copy(), len(rows) - 1)
         layout = trellis.Layout(graph.arcs, entering, order, rows, history, symbol, values, closing)
-        named, forms = {item.value for item in context}, values[:, 3]
-        value_terms = np.empty((len(values), 4))
+        forms, (keys, named) = values[:, 3], self._read_context(tuple(context))
+        value_terms = np.zeros((len(values), 4))
         value_terms[:, :2], value_terms[:, 2] = terms, classes.scores[forms]
-        value_terms[:, 3] = [classes.values[form] in named for form in forms.tolist()]
-        keys = self._known(tuple(context))
+        for number in named:
+            value_terms[:, 3] += classes.number[forms] == number
         return Prepared(graph, layout, rarity[graph.arcs[2]], value_terms, trails, keys)

@@ -1,5 +1,6 @@
 """Concepts, and the stretches of words that express them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from slu.domain.items import Item
@@ -32,6 +33,7 @@ class Segment(NamedTuple):
         return self.before, self.core, self.after
 
 
+@lru_cache(maxsize=4096)
 def concept_name(concept: Item) -> str:
     if concept == FILLER:
         return "null"

@@ -25,6 +25,8 @@ from slu.scoring.semantic import quality
 
 _MOST_TUNED_ON = 2000
 
+_joined = lru_cache(maxsize=1 << 14)(join)
+
 
 class Placed(NamedTuple):
     """A segment with the characters of its core, and the item that it gives."""
@@ -86,7 +88,7 @@ class ConceptSystem:
             for segment, i, j, _ in placed
         }
         findings = self.converter.findings(
-            (each, written.get((each.concept, each.said)) or join(each.said))
+            (each, written.get((each.concept, each.said)) or _joined(each.said))
             for each in decoder.candidates(prepared, best)
         )
         return Understood(text, placed, findings, best.score)
@@ -147,9 +149,11 @@ class ConceptSystem:
         extra = {
             "score": round(understood.score, 4),
             "segments": [
-                [join(segment.words), concept_name(segment.concept)] for segment in segments
+                [_joined(segment.words), concept_name(segment.concept)] for segment in segments
             ],
-            "concepts": [str(label) for label in labels if tagged is None or label in tagged],
+            "concepts": [
+                concept_name(label) for label in labels if tagged is None or label in tagged
+            ],
         }
         if self.settings.readings > 1:
             extra["readings"] = list(self._readings(utterance, prepared, decoder))

@@ -34,12 +34,9 @@ class Layout(NamedTuple):
     closing: Ints
 
 
-class Sweep(NamedTuple):
-    """`inside` is by row and part. `ended`, by node and part, is for parts that end there."""
-
-    inside: Floats
-    ended: Floats
-    level: Floats
+# `inside`, by row and part; `ended`, by node and part, for the parts that end there; and `level`.
+# A kernel returns a plain tuple several times as fast as a named one.
+type Sweep = tuple[Floats, Floats, Floats]
 
 
 @njit(cache=True)
@@ -159,7 +156,7 @@ def forward(
             for k in range(parts):
                 held = inside[row, k] * backoff[word, k]
                 backed_off[node, k] = _add(backed_off[node, k], held, best)
-    return Sweep(inside, ended, level)
+    return inside, ended, level
 
 
 @njit(cache=True, fastmath=True)

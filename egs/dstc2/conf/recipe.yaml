@@ -21,13 +21,13 @@ catalogue:
     train_on: [transcript, live+batch]
     # `valid` is small, so tuning starts from what cross-validation on the training calls chose.
     scales:
-      graph_scale: 1.1
+      graph_scale: 1
       word_scale: 0.8
-      value_scale: 0.65
+      value_scale: 0.6
       concept_scale: 0.85
-      word_penalty: -1.1
+      word_penalty: -1.3
       context_bonus: -0.6
-      rarity_bonus: 0.5
+      rarity_bonus: 0.4
   # The paper's decoder: it learns from transcripts, has no context, and takes the best path.
   concepts_paper:
     kind: concepts
