@@ -89,6 +89,5 @@ def graphs(args: Namespace, rover: bool) -> Iterator[tuple[str, WordGraph]]:
     settings = convert(written, InputSettings, "the options")
     sources = {name: _read(source, settings) for name, source in named.items()}
     keys = sorted({key for source in sources.values() for key in source})
-    return combine_all(
-        keys, sources, settings, Pronouncer(args.language) if args.language else None
-    )
+    pronouncer = Pronouncer(args.language) if args.language else None
+    return combine_all(keys, sources, settings, pronouncer, strict=True)

@@ -1,5 +1,6 @@
 """The word graphs of a whole set."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 
 from slu.domain.pronunciation import Pronouncer
@@ -9,20 +10,29 @@ from slu.graph.settings import InputSettings
 from slu.graph.sources import Source, top_text
 from slu.graph.wordgraph import WordGraph
 
+log = logging.getLogger(__name__)
+
 
 def combine_all(
     keys: Iterable[str],
     sources: Mapping[str, Source],
     settings: InputSettings,
     pronouncer: Pronouncer | None,
+    strict: bool = False,
 ) -> Iterator[tuple[str, WordGraph]]:
-    """A graph for every key, which is empty where no source has the utterance."""
+    """A graph for every key, which is empty where no source has the utterance.
+
+    An utterance that is past a limit is an error if `strict`, and otherwise reported and empty.
+    """
     for key in keys:
         evidence = {name: source[key] for name, source in sources.items() if key in source}
         try:
             yield key, combine(evidence, settings, pronouncer)
         except InputError as error:
-            raise InputError(f"{key}: {error}") from None
+            if strict:
+                raise InputError(f"{key}: {error}") from None
+            log.warning("%s counts as empty: %s", key, error)
+            yield key, WordGraph.from_tokens(())
 
 
 def top_texts(keys: Iterable[str], sources: Mapping[str, Source]) -> dict[str, str]:
