@@ -19,6 +19,7 @@ from slu.domain.elimination import Domain
 from slu.experiment.description import Description
 from slu.linking import trainer
 from slu.linking.decision import Decider
+from slu.linking.gatherer import by_utterance
 from slu.linking.settings import Evidence
 from slu.linking.system import DEFAULTS, choose
 from slu.scoring.semantic import count, scores, total
@@ -30,7 +31,7 @@ def main(copy: Path) -> None:
     training = Training(Domain.load(copy / "lang"), Workspace(Path("data"), Path("exp/graphs")), 1)
     lessons = trainer.out_of_fold(settings, training, copy)
     table, right, folds = trainer.examples(lessons)
-    found, expected = [each.gathered.found for each in lessons], training.data().semantic
+    gathered, expected = [each.gathered for each in lessons], training.data().semantic
     for without in [
         (),
         *((kind,) for kind in get_args(Evidence.__value__)),
@@ -42,10 +43,10 @@ def main(copy: Path) -> None:
                 expected[each.utterance.key],
                 [c.item for c, _ in choose(each.each, row, DEFAULTS["confidence"], False)],
             )
-            for each, row in zip(found, table.split(estimates), strict=True)
+            for each, row in by_utterance(gathered, estimates)
         )
         figures = scores(total(counts))
-        loss = -np.log(np.where(right, estimates, 1 - estimates)).sum() / len(found)
+        loss = -np.log(np.where(right, estimates, 1 - estimates)).sum() / len(gathered)
         name = " and ".join(without) or "nothing"
         print(
             f"without {name}: {figures['f1']:.1f} / {figures['accuracy']:.1f}, log loss {loss:.3f}",

@@ -133,9 +133,10 @@ class Proposer:
         prepared, decoder = self.concepts.prepare(utterance), self.concepts.decoder({})
         for item, _, confidence in self.concepts.analyse(utterance, prepared, decoder).findings:
             slot = self.domain.ontology.slots.get(item.slot or "")
-            # An open slot's value is a span, which only the taggers can place.
+            # Only the taggers judge an open slot. Its listed values may be the training set's own,
+            # which the concept decoder would know even in a fold that it never saw.
             is_listed = not item.value or (slot and slot.closed)
-            if item in found or (is_listed and confidence > _SPAN_FLOOR):
+            if is_listed and (item in found or confidence > _SPAN_FLOOR):
                 found[item].segmented = confidence
 
     def _mentions(self, path: Path) -> Iterator[tuple[Item, Mention]]:

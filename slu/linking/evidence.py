@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slu.domain.items import Item
 from slu.linking import spans
@@ -38,6 +39,7 @@ FEATURES = {
     **dict.fromkeys(spans.FEATURES, "tagger"),
     **dict.fromkeys(Fit._fields[:-2], "sound"),
     **dict.fromkeys(Fit._fields[-2:], "confusions"),
+    **dict.fromkeys(("sound_lead", "tagger_lead", "label_lead"), "rivals"),
 }
 CATEGORICAL = ("label", "context_act")
 # Features that may only raise, or only lower, an estimate. Small corpora need the guidance.
@@ -50,7 +52,6 @@ DIRECTIONS = dict.fromkeys(
         "summed_repair",
         "span",
         "inside",
-        "own",
     ],
     1,
 ) | dict.fromkeys(["relative_distance"], -1)
@@ -75,6 +76,19 @@ def _mentioned(candidate: Candidate, found: Candidates) -> list[float]:
     return [*sums, *place, best.label_share, *best.tagged, *best.fit]
 
 
+def _leads(each: Sequence[Candidate], own: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each candidate's lead over the best rival for its words, and over the best with its label."""
+    column = dict(zip(FEATURES, own.T, strict=False))
+    start, end = np.array([c.best[1:3] if c.best else (0, 0) for c in each]).reshape(-1, 2).T
+    others = ~np.eye(len(each), dtype=np.bool_)
+    overlapping = (start[:, None] < end) & (start < end[:, None]) & others
+    sound, tagged = np.nan_to_num(column["likelihood"]), column["summed_span"]
+    belief = tagged + column["classified"] + column["segmented"]
+    same_label = (column["label"][:, None] == column["label"]) & others
+    contests = [(sound, overlapping), (tagged, overlapping), (belief, same_label)]
+    return np.column_stack([x - (rivals * x).max(axis=1, initial=0) for x, rivals in contests])
+
+
 class Describer:
     def __init__(
         self, labels: Sequence[Item], classes: Sequence[Item], acts: Sequence[str]
@@ -86,7 +100,12 @@ class Describer:
         }
         self.acts = {act: number for number, act in enumerate(acts)}
 
-    def describe(self, found: Candidates) -> Iterator[list[float]]:
+    def describe(self, found: Candidates) -> NDArray[np.float64]:
+        """`FEATURES` of each candidate."""
+        own = np.array(list(self._rows(found)), np.float64).reshape(-1, len(FEATURES) - 3)
+        return np.hstack([own, _leads(found.each, own)])
+
+    def _rows(self, found: Candidates) -> Iterator[list[float]]:
         context, top = found.utterance.context, found.paths[0]
         slots, values = {item.slot for item in context}, {item[1:] for item in context}
         act = self.acts.get(context[-1].act, _NAN) if context else _NAN

@@ -14,16 +14,17 @@ from slu.domain.elimination import Domain
 from slu.linking import memory
 from slu.linking.candidates import Candidates, Proposer
 from slu.linking.confusions import Confusions
-from slu.linking.decision import Floats, Table
+from slu.linking.decision import Floats
 from slu.linking.evidence import FEATURES, Describer
 from slu.linking.matches import Matcher
-from slu.linking.rivals import rival_pairs
 from slu.linking.settings import LinkerSettings
 from slu.tagging.ensemble import Ensemble
 
 # The paper's plain product is overconfident, and posteriors stuck at 0 and 1 tell the trees little.
 _CONCEPTS = ConceptSettings(
-    scales=Scales(word_scale=0.8, value_scale=0.65, concept_scale=0.85, word_penalty=-1.0)
+    scales=Scales(
+        word_scale=0.8, value_scale=0.6, concept_scale=0.85, word_penalty=-1.3, rarity_bonus=0.4
+    )
 )
 
 
@@ -57,21 +58,24 @@ class Gatherer:
         return [
             Gathered(
                 found,
-                np.array(list(self.describer.describe(found)), np.float64).reshape(
-                    -1, len(FEATURES)
-                ),
+                self.describer.describe(found),
                 [memory.keys(candidate, found) for candidate in found.each],
             )
             for found in self.proposer.propose(utterances, self.settings.paths, self.settings.beam)
         ]
 
 
-def tabulate(pairs: Iterable[tuple[Gathered, memory.Memory]]) -> Table:
-    """One table of all the utterances, each with what its memory recalls."""
+def tabulate(pairs: Iterable[tuple[Gathered, memory.Memory]]) -> Floats:
+    """A row for each candidate of each utterance, with what its memory recalls."""
     width = len(memory.FEATURES)
-    rows, rivals = [np.zeros((0, len(FEATURES) + width))], []
+    rows = [np.zeros((0, len(FEATURES) + width))]
     for gathered, remembered in pairs:
         recalled = np.array([list(remembered.recall(keys)) for keys in gathered.keys])
         rows.append(np.hstack([gathered.features, recalled.reshape(-1, width)]))
-        rivals.append(rival_pairs(gathered.found.each))
-    return Table(np.concatenate(rows), rivals)
+    return np.concatenate(rows)
+
+
+def by_utterance(gathered: Sequence[Gathered], values: Floats) -> list[tuple[Candidates, Floats]]:
+    """Each utterance's candidates, with their part of one value for each row."""
+    ends = np.cumsum([len(each.keys) for each in gathered], dtype=np.int64)
+    return list(zip((each.found for each in gathered), np.split(values, ends), strict=False))

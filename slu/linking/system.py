@@ -15,7 +15,7 @@ from slu.linking import trainer
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
 from slu.linking.decision import Decider, Floats
-from slu.linking.gatherer import Gatherer, tabulate
+from slu.linking.gatherer import Gatherer, by_utterance, tabulate
 from slu.linking.memory import Memory
 from slu.linking.settings import LinkerSettings
 from slu.scoring.calibration import fit_scale, rescale
@@ -23,9 +23,9 @@ from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
 from slu.tagging.ensemble import Ensemble, load_networks
 
-DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.45}
-# Calibrated estimates put the best threshold near a half, and a small set would only add noise.
-_CONFIDENCES = [0.4, 0.45, 0.5]
+DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.4}
+# F1 is best just under a half, and accuracy lower where rivals split the probability.
+_CONFIDENCES = [0.3, 0.35, 0.4, 0.45, 0.5]
 _NEAR = 0.1
 
 
@@ -60,12 +60,12 @@ class LinkerSystem:
         confusions = Confusions(map(tuple, read_json(directory / trainer.CONFUSIONS)))
         self.gatherer = Gatherer(settings, domain, ensemble, confusions, directory)
         self.memory = Memory(read_json(directory / trainer.MEMORY))
-        self.decider = Decider.load(directory, settings)
+        self.decider = Decider.load(directory)
 
     def weigh(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
         gathered = self.gatherer.gather(utterances)
         estimates = self.decider.estimate(tabulate((each, self.memory) for each in gathered))
-        return list(zip((each.found for each in gathered), estimates, strict=True))
+        return by_utterance(gathered, estimates)
 
     def _choose(
         self, found: Candidates, estimates: Floats, parameters: Parameters

@@ -17,7 +17,7 @@ from slu.domain.items import Item
 from slu.domain.text import tokens
 from slu.files import write_json
 from slu.linking.confusions import Confusions, Counts, count_pair
-from slu.linking.decision import Decider, Table
+from slu.linking.decision import Decider, Floats
 from slu.linking.gatherer import Gathered, Gatherer, tabulate
 from slu.linking.memory import Memory
 from slu.linking.settings import LinkerSettings
@@ -108,7 +108,7 @@ def out_of_fold(settings: LinkerSettings, training: Training, directory: Path) -
     return lessons
 
 
-def examples(lessons: Sequence[Lesson]) -> tuple[Table, NDArray[np.bool_], NDArray[np.int64]]:
+def examples(lessons: Sequence[Lesson]) -> tuple[Floats, NDArray[np.bool_], NDArray[np.int64]]:
     """Every candidate's features, whether it is right, and its fold."""
     folds = {each.fold for each in lessons}
     memories = {fold: _memory(each for each in lessons if each.fold != fold) for fold in folds}

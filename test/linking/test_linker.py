@@ -62,7 +62,7 @@ def test_it_understands_held_out_sentences_alone_or_together(linker, training):
 def test_it_reaches_a_value_that_no_hypothesis_spells(linker):
     (finding,) = read(linker, "take me to berlyn please", "take me two burlin please").findings
     assert (finding.item, finding.heard) == (Item("inform", "place", "Berlin"), "berlyn")
-    assert 0.45 <= finding.confidence <= 1
+    assert 0.4 <= finding.confidence <= 1
 
 
 def test_nothing_heard_means_nothing(linker):
