@@ -38,7 +38,14 @@ catalogue:
   crf_asr:
     base: crf_ee
     train_on: [transcript, live+batch]
-    inputs: [transcript, live_1best, batch_1best, live+batch]
+    ensemble: 3
+    inputs: [transcript, live_1best, live+batch]
+  linker:
+    inputs: [transcript, live_1best, batch_10best, live+batch]
 
-systems: [concepts]
-all_systems: [concepts, concepts_paper, crf_asr]
+defaults:
+  tagger: &large_corpus {batch_size: 64, epochs: 12, patience: 3}
+  linker: *large_corpus
+
+systems: [concepts, crf_asr, linker]
+all_systems: [concepts, concepts_paper, crf_asr, linker]
