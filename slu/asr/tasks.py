@@ -4,6 +4,7 @@ import argparse
 import logging
 import pickle
 import shutil
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ CHECKPOINT, BACKUP = "checkpoint.pth", "checkpoint.backup.pth"
 encoder_choices.classes["vgg_blstm"] = VggBlstmEncoder
 # ESPnet's RNN attention logs this at every batch.
 logging.getLogger().addFilter(lambda record: "is not tracable" not in str(record.msg))
+# ESPnet passes the LM's dropout to its LSTM too, where one layer has no use for it.
+warnings.filterwarnings("ignore", "dropout option adds dropout after all but last")
 
 
 def mend_checkpoint(directory: Path) -> None:
