@@ -38,7 +38,7 @@ bash "$root/local/setup_env.sh" "$recipe"
 # shellcheck source=cmd.sh
 . "$recipe/cmd.sh"
 
-work='' stage=0 stop_stage=0 record=''
+work='' stop_stage=0 record=''
 settings=$(slu configure "$root" "$recipe" "$@")
 eval "$settings"
 
@@ -54,15 +54,9 @@ printf '%s\n' "$record" > "$work/exp/config.json"
 cd "$recipe"
 slu check "$work"
 
-# stage NUMBER TITLE STEP...
-stage() {
-  if (($1 < stage)); then
-    slu plan --check "$work" "${@:3}"
-  elif (($1 <= stop_stage)); then
-    echo "$(date +%T) Stage $1: $2" >&2
-    bash "$root/local/run_steps.sh" "$work" "${@:3}"
-  fi
-}
+# stage NUMBER TITLE STEP...   The steps are in slu/experiment/steps/.
+steps=()
+stage() { steps+=("$1: $2" "${@:3}"); }
 
 stage 1 "Prepare and validate data" data download synthesis
 stage 2 "Filterbank features, token list" features
@@ -77,6 +71,8 @@ stage 10 "SLU training" embeddings networks systems
 stage 11 "Decoding" decode merge
 stage 12 "Scoring" score
 stage 13 "Packing" pack
+
+bash "$root/local/run_steps.sh" "$work" "${steps[@]}"
 
 if ((stop_stage >= 12)) && [[ -f $work/exp/RESULTS.md ]]; then
   cat "$work/exp/RESULTS.md"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: run_steps.sh WORK_DIR STEP...
+# Usage: run_steps.sh WORK_DIR [HEADING STEP...]...
 #
 # Runs what is missing or stale of each step, as jobs on the step's queue from cmd.sh.
 set -euo pipefail
@@ -10,7 +10,7 @@ shift
 while (($#)); do
   plan=$(slu plan "$work" "$@")
   [[ $plan ]] || break
-  read -r step queue jobs at_once gpus <<< "$plan"
+  read -r used step queue jobs at_once gpus <<< "$plan"
 
   if [[ $queue == here ]]; then
     for ((job = 1; job <= jobs; job++)); do
@@ -23,6 +23,5 @@ while (($#)); do
       slu task "$work" "$step" JOB
   fi
 
-  while [[ $1 != "$step" ]]; do shift; done
-  shift
+  shift "$used"
 done

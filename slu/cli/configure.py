@@ -104,7 +104,6 @@ def run(args: Namespace) -> None:
     )
     variables = {
         "work": work,
-        "stage": config.stage,
         "stop_stage": config.stop_stage,
         "record": msgspec.json.format(msgspec.json.encode(record), indent=1).decode(),
     }

@@ -1,10 +1,13 @@
-"""Find the first of the steps that has work to do, and write its jobs to exp/plans/STEP.json.
+"""Go through the steps until one has work to do, and write its jobs to exp/plans/STEP.json.
 
-Prints the step, its queue, the number of jobs, the most at once, and the GPUs for each.
+Prints how many words were used up, the step, its queue, the number of jobs, the most at once, and
+the GPUs for each. One call covers many stages, so that a rerun with nothing to do is quick.
 """
 
 import logging
+import time
 from argparse import ArgumentParser, Namespace
+from itertools import takewhile
 from pathlib import Path
 
 from slu.experiment.plan import plan, warn_if_stale
@@ -16,27 +19,35 @@ log = logging.getLogger(__name__)
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("work", metavar="WORK_DIR", type=Path)
-    parser.add_argument("steps", metavar="STEP", nargs="+", choices=STEPS)
-    parser.add_argument("--check", action="store_true", help="only warn of stale outputs")
+    parser.add_argument(
+        "words", metavar="WORD", nargs="+", help="a step, or a heading such as '9: Word graphs'"
+    )
 
 
 def run(args: Namespace) -> None:
     current = Run.enter(args.work)
-    reasons = []
-    for name in args.steps:
-        if args.check:
-            warn_if_stale(current, name)
-            continue
-        try:
-            planned = plan(current, name)
-        except NotApplicableError as reason:
-            reasons.append(reason)
-            continue
-        if planned.jobs:
-            planned.write()
-            print(
-                name, STEPS[name].queue or "here", len(planned.jobs), planned.at_once, planned.gpus
-            )
-            return
-    if len(reasons) == len(args.steps):
-        log.info("  nothing to do: %s", reasons[0])
+    is_earlier, idle, size = False, list[NotApplicableError](), 0
+    for used, word in enumerate(args.words, 1):
+        if word not in STEPS:
+            stage = int(word.partition(":")[0])
+            if stage > current.config.stop_stage:
+                return
+            is_earlier, idle = stage < current.config.stage, []
+            size = len(list(takewhile(STEPS.__contains__, args.words[used:])))
+            if not is_earlier:
+                log.info("%s Stage %s", time.strftime("%T"), word)
+        elif is_earlier:
+            warn_if_stale(current, word)
+        else:
+            try:
+                planned = plan(current, word)
+            except NotApplicableError as reason:
+                idle.append(reason)
+                if len(idle) == size:
+                    log.info("  nothing to do: %s", idle[0])
+                continue
+            if planned.jobs:
+                planned.write()
+                queue = STEPS[word].queue or "here"
+                print(used, word, queue, len(planned.jobs), planned.at_once, planned.gpus)
+                return
