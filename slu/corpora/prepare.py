@@ -35,7 +35,7 @@ KALDI, AUTO = "kaldi", "auto"
 
 def format_of(source: Path) -> str:
     """The format that a file's name, or a directory's files, stand for."""
-    if source.suffix in (".yaml", ".yml") or (source / "domain.yaml").exists():
+    if source.suffix.lower() in (".yaml", ".yml") or (source / "domain.yaml").exists():
         return "domain"
     if any((source / name).is_file() for name in ("text", "train/text")):
         return KALDI

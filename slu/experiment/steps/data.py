@@ -12,7 +12,7 @@ from slu.schema import convert, read_yaml
 
 def _named_files(path: Path) -> list[Path]:
     """The value lists and lexicon that a domain or ontology file names."""
-    is_domain = path.suffix in (".yaml", ".yml") and path.is_file()
+    is_domain = path.suffix.lower() in (".yaml", ".yml") and path.is_file()
     return convert(read_yaml(path), DomainFile, path).files(path.parent) if is_domain else []
 
 
