@@ -24,7 +24,7 @@ from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
 from slu.graph.store import write_graphs
 from slu.graph.wordgraph import WordGraph
-from slu.kaldi.tables import read_table, write_table
+from slu.kaldi.tables import read_parsed, write_table
 from slu.model import Model
 
 type Graphs = dict[str, WordGraph]
@@ -72,6 +72,10 @@ def large_lattice(words: list[str], arcs: int) -> WordGraph:
     return WordGraph.from_arcs(links, 0, last)
 
 
+def _score(line: str) -> float:
+    return float(line.split()[0])
+
+
 def main(work: Path, name: str, folder: Path) -> None:
     shutil.copytree(work / "exp/slu/concepts/seed1", folder / "model")
     description = Description.read(folder / "model")
@@ -89,12 +93,15 @@ def main(work: Path, name: str, folder: Path) -> None:
     # Kernels are compiled on the first run after installation, and never again.
     _slu_decode(folder, name, dict(list(graphs.items())[:10]), {})
     ours = _slu_decode(folder, name, graphs, contexts)
+    alike = timed(sys.executable, "-m", "bench.concept_decode", folder, name, output=folder / "own")
     peer = timed(sys.executable, "-m", "bench.openfst_decode", folder, output=folder / "peer")
-    theirs = read_table(folder / "peer")
+    theirs, own = (read_parsed(folder / each, _score) for each in ("peer", "own"))
     details = (json.loads(line) for _, line in read_lines(folder / "decoded/details.jsonl"))
-    gap = max(abs(row["score"] - float(theirs[row["key"]].split()[0])) for row in details)
+    decoded = {row["key"]: row["score"] for row in details}
+    gap = max(abs(found[key] - theirs[key]) for found in (own, decoded) for key in graphs)
     print(f"{len(graphs)} graphs; the best scores differ by at most {gap:.4f}")
     print(f"OpenFst, best path only: {peer}")
+    print(f"slu, best path only: {alike}: {peer.cpu / alike.cpu:.1f} times as fast")
     print(f"slu decode, with confidences: {ours}: {peer.cpu / ours.cpu:.1f} times as fast")
 
     vocabulary = sorted({word for graph in graphs.values() for word in graph.words[1:]})

@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--context", default="", help="the system's previous turn, as items")
     parser.add_argument("--beam", type=float, help="prune the word graph first")
     parser.add_argument(
-        "--arcs", type=int, default=15, help="how many concept arcs to draw beside the best path"
+        "--arcs", type=int, default=8, help="how many concept arcs to draw beside the best path"
     )
 
 

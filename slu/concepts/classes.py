@@ -33,13 +33,22 @@ class Spellings(NamedTuple):
         return cls(letters, np.fromiter(accumulate(map(len, strings), initial=0), np.int32))
 
 
+class Forms(NamedTuple):
+    """Each form's match key, slot, value's number, and log P(form, value | slot)."""
+
+    keys: Spellings
+    slot: Ints
+    number: Ints
+    score: Floats
+
+
 def plain(words: Iterable[str]) -> list[str]:
     """Words as the pieces of a match key."""
     return [word.replace("'", "") for word in words]
 
 
 class Classes:
-    """Forms sorted by match key, each with a slot, a value and log P(form, value | slot).
+    """The forms of every slot, sorted by match key, and the value that each means.
 
     A closed slot also has the forms that training heard for its values. `unlisted` is the
     probability that a slot is said in none of its forms, and so by its core's bigram.
@@ -80,12 +89,14 @@ class Classes:
                 for (key, value), weight in forms.items()
             ]
         rows.sort()
-        self.keys = Spellings.of([row[0] for row in rows])
-        self.slot = np.array([row[1] for row in rows], np.int32)
         self.values = [row[2] for row in rows]
         self.numbers = {value: number for number, value in enumerate(dict.fromkeys(self.values))}
-        self.number = np.array([self.numbers[value] for value in self.values], np.int32)
-        self.scores = np.array([row[3] for row in rows], np.float64)
+        self.forms = Forms(
+            Spellings.of([row[0] for row in rows]),
+            np.array([row[1] for row in rows], np.int32),
+            np.array([self.numbers[value] for value in self.values], np.int32),
+            np.array([row[3] for row in rows], np.float64),
+        )
 
 
 @njit(cache=True)
@@ -115,16 +126,17 @@ def find_values(
     order: Ints,
     words: Spellings,
     rarity: Floats,
-    keys: Spellings,
-    key_slot: Ints,
+    forms: Forms,
     part_slot: Ints,
-) -> tuple[Ints, Floats, Ints]:
+    named: Ints,
+) -> tuple[Ints, Ints, Floats, Ints]:
     """Each stretch of the graph that spells a form, once for each part that takes its slot.
 
-    Returns rows of source, target, part, form and trail, sorted by target; the weight of each
-    one's best path, with its labels' summed `rarity`; and the trails, whose rows are a label and
-    the trail before it, or -1.
+    Returns rows of source, target, part, form and trail; where each target's rows start; each
+    row's terms (its best path's weight, its labels' summed `rarity`, its form's score, and whether
+    its value is `named`); and the trails, whose rows are a label and the trail before it, or -1.
     """
+    keys, key_slot, numbers, form_scores = forms
     nodes, labels = len(entering) - 1, len(words.first) - 1
     opening = [(0, 0)]
     for label in range(1, labels):
@@ -133,6 +145,7 @@ def find_values(
     # A match so far: minus its weight, rarity, source, range of keys, letters, label, and trail.
     matches, first = [(0.0, 0.0, 0, 0, 0, 0, 0, 0)][:0], np.zeros(nodes + 1, np.int64)
     rows, scores = [(0, 0, 0, 0, 0)][:0], [(0.0, 0.0)][:0]
+    closing = np.zeros(nodes + 1, np.int32)
     for node in range(nodes):
         found = matches[:0]
         for arc in order[entering[node] : entering[node + 1]]:
@@ -168,13 +181,14 @@ def find_values(
                         scores.append((-cost, rare))
                 low += 1
             matches.append(found[index])
-        first[node + 1] = len(matches)
+        first[node + 1], closing[node + 1] = len(matches), len(rows)
     table, trails = np.empty((len(rows), 5), np.int32), np.empty((len(matches), 2), np.int32)
-    terms = np.empty((len(rows), 2))
+    terms = np.empty((len(rows), 4))
     for index, row in enumerate(rows):
         terms[index, 0], terms[index, 1] = scores[index]
+        terms[index, 2], terms[index, 3] = form_scores[row[3]], numbers[row[3]] in named
         for column in range(5):
             table[index, column] = row[column]
     for index, match in enumerate(matches):
         trails[index, 0], trails[index, 1] = match[6], match[7]
-    return table, terms, trails
+    return table, closing, terms, trails

@@ -15,7 +15,7 @@ from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.errors import InputError
 from slu.graph.arrays import Floats, Ints
-from slu.graph.paths import grouped, offsets
+from slu.graph.paths import grouped
 from slu.graph.wordgraph import Sentence, WordGraph
 
 # A graph that needs more states than this is pruned until it does not. A state takes 16 bytes.
@@ -60,11 +60,11 @@ class ConceptModel:
                 self.meanings[part] = search.ITSELF
         self._read_context = lru_cache(maxsize=4096)(self._context)
 
-    def _context(self, turn: tuple[Item, ...]) -> tuple[tuple[str, ...], set[int]]:
+    def _context(self, turn: tuple[Item, ...]) -> tuple[tuple[str, ...], Ints]:
         """The keys of the system's turn that training had, and the numbers of its values."""
         numbers = self.classes.numbers
-        named = {numbers[item.value] for item in turn if item.value in numbers}
-        return self.automata.known(context_keys(turn)), named
+        named = [numbers[item.value] for item in turn if item.value in numbers]
+        return self.automata.known(context_keys(turn)), np.array(named, np.int32)
 
     def prepare(self, graph: WordGraph, context: Sequence[Item] = ()) -> Prepared:
         most, beam = MAX_STATES // len(self.meanings), 32.0
@@ -76,26 +76,12 @@ class ConceptModel:
             if beam < 0.1:
                 raise InputError(f"the graph needs more than the limit of {MAX_STATES} states.")
             graph, beam = graph.pruned(beam), beam / 1.5
-        known, classes = self.automata.vocabulary.get, self.classes
-        symbol = np.array([START, *(known(word, UNKNOWN) for word in graph.words[1:])], np.int32)
-        words = Spellings.of(plain(graph.words))
-        rarity = self.automata.rarity[symbol]
-        values, terms, trails = find_values(
-            graph.arcs,
-            graph.weights,
-            entering,
-            order,
-            words,
-            rarity,
-            classes.keys,
-            classes.slot,
-            self.part_slot,
+        known, (keys, named) = self.automata.vocabulary.get, self._read_context(tuple(context))
+        symbol = np.array([START] + [known(word, UNKNOWN) for word in graph.words[1:]], np.int32)
+        words, rarity = Spellings.of(plain(graph.words)), self.automata.rarity.take(symbol)
+        incoming = graph.arcs, graph.weights, entering, order
+        values, closing, terms, trails = find_values(
+            *incoming, words, rarity, self.classes.forms, self.part_slot, named
         )
-        closing = offsets(values[:, 1].copy(), len(rows) - 1)
         layout = trellis.Layout(graph.arcs, entering, order, rows, history, symbol, values, closing)
-        forms, (keys, named) = values[:, 3], self._read_context(tuple(context))
-        value_terms = np.zeros((len(values), 4))
-        value_terms[:, :2], value_terms[:, 2] = terms, classes.scores[forms]
-        for number in named:
-            value_terms[:, 3] += classes.number[forms] == number
-        return Prepared(graph, layout, rarity[graph.arcs[2]], value_terms, trails, keys)
+        return Prepared(graph, layout, rarity.take(graph.arcs[2]), terms, trails, keys)
