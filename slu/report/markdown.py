@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from datetime import date
 from importlib.metadata import distributions
+from itertools import islice
 
-from slu import __version__
 from slu.installation import ROOT
 from slu.report.results import Results, Row
 from slu.report.settings import Published
@@ -21,7 +21,7 @@ TITLES = {
     "concept_error_rate": "Concept errors",
     "calibration_error": "ECE",
 }
-_LIBRARIES = ("torch", "numba", "espnet")
+_LIBRARIES = ("slu", "torch", "numba", "espnet")
 
 
 def _commit() -> str:
@@ -100,13 +100,15 @@ def _recognition(results: Results) -> Iterator[str]:
 def markdown(results: Results) -> Iterator[str]:
     report = results.report
     installed = (
-        f"{name} {each.version}" for name in _LIBRARIES for each in distributions(name=name)
+        f"{name} {each.version}"
+        for name in _LIBRARIES
+        for each in islice(distributions(name=name), 1)
     )
     yield from (f"# Results: {report.title}", "")
     yield from (report.note, "") if report.note else ()
     yield f"- Command: `{report.command}`"
     yield f"- Date: {date.today()}. Commit: {_commit()}."
-    versions = [f"slu {__version__}", f"Python {platform.python_version()}", *installed]
+    versions = [f"Python {platform.python_version()}", *installed]
     yield f"- Versions: {', '.join(versions)}."
     if results.rows:
         seeds = ", ".join(str(seed.decode.seed) for seed in results.rows[0].seeds)
