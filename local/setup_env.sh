@@ -33,7 +33,7 @@ if [[ ! -x $uv ]]; then
   python3 -m venv --clear "$venv.uv"
   "$venv.uv/bin/pip" install --quiet uv==0.14.0
 fi
-"$uv" venv --quiet --allow-existing "$venv"
+"$uv" venv --quiet --allow-existing --python '>=3.12,<3.14' "$venv"
 "$uv" pip install --quiet --python "$venv" --compile-bytecode --requirement requirements.txt
 "$uv" pip install --quiet --python "$venv" --no-deps --reinstall --editable .
 echo "$wanted" > "$venv/.built"

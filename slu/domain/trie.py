@@ -32,7 +32,7 @@ class Trie(NamedTuple):
         shapes = [array.shape for array in self[:-1]]
         if not size or shapes != [(size,)] * 5 + [(size + 1,)] or self.entries.ndim != 1:
             return False
-        ranges: list[tuple[NDArray[np.integer], int, int]] = [
+        ranges: list[tuple[NDArray[np.number], int, int]] = [
             (self.symbol[1:], 0, symbols),
             (self.depth[1:], 1, self.longest[0] + 1),
             (self.longest[:1], 0, size),
