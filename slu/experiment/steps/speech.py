@@ -91,7 +91,9 @@ def _tokens(name: str, sets: tuple[str, ...], training: TrainingSettings | None)
 def features(run: Run) -> list[Task]:
     asr = run.config.asr
     trainings = asr.trainings.values()
-    plain = [*run.sets, *(each.valid for each in trainings)] if trainings else []
+    # The training set of SLU may be text alone.
+    spoken = run.sets if (DATA / "train/wav.scp").exists() else run.sets[1:]
+    plain = [*spoken, *(each.valid for each in trainings)] if trainings else []
     dumps = {FBANK / name: (name, unperturbed(asr)) for name in plain}
     for name in (name for each in trainings for name in each.data):
         dumps[training_features(asr, name)] = name, asr.features
