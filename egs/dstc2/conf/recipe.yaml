@@ -38,7 +38,9 @@ catalogue:
   crf_asr:
     base: crf_ee
     train_on: [transcript, live+batch]
-    ensemble: 3
+    # Swapping values would hide which ones are common, and how each is misheard.
+    substitution: 0
+    dropout: 0.3
     inputs: [transcript, live_1best, live+batch]
   linker:
     inputs: [transcript, live_1best, batch_10best, live+batch]
