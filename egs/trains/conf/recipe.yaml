@@ -6,21 +6,20 @@ corpus:
     that the pipeline works, not how it does on real speech.
 
 asr:
-  # Each recogniser hears sentences and voices of its own.
   synthesis:
-    speech1: {sentences: corpus, count: 600, words_a_minute: [190, 250]}
-    speech2: {sentences: corpus, count: 600, words_a_minute: [190, 250]}
-    speech3: {sentences: corpus, count: 600, words_a_minute: [190, 250]}
-    valid: {words_a_minute: [190, 250], snr: [20, 45], voices: valid}
-    test: {words_a_minute: [190, 250], snr: [20, 45], voices: test}
+    asr_train: {sentences: corpus, count: 3000, words_a_minute: [170, 240]}
+    valid: {words_a_minute: [170, 240], snr: [20, 45], voices: valid}
+    test: {words_a_minute: [170, 240], snr: [20, 45], voices: test}
+  # They differ in their units or their encoders.
   trainings:
-    letters: {data: [speech1], epochs: 12, config: conf/asr_quick.yaml}
-    pieces: {data: [speech2], epochs: 12, config: conf/asr_quick.yaml, units: bpe, pieces: 100}
-    blstm: {data: [speech3], epochs: 12, config: conf/asr_blstm.yaml}
+    letters: {data: [asr_train], epochs: 6, config: conf/asr_quick.yaml}
+    pieces: {data: [asr_train], epochs: 6, config: conf/asr_quick.yaml, units: bpe, pieces: 100}
+    blstm: {data: [asr_train], epochs: 6, config: conf/asr_blstm.yaml}
+  lm_data: [asr_train]
   sources:
-    letters: {model: letters, beam: 6, ctc_weight: 0.8}
-    pieces: {model: pieces, beam: 6, ctc_weight: 0.8}
-    blstm: {model: blstm, beam: 6, ctc_weight: 0.8}
+    letters: {model: letters, ctc_weight: 0.8, bias_weight: [0, 0.5, 1], tuning_utterances: 60}
+    pieces: {model: pieces, ctc_weight: 0.8, bias_weight: [0, 0.5, 1], tuning_utterances: 60}
+    blstm: {model: blstm, ctc_weight: 0.8, bias_weight: [0, 0.5, 1], tuning_utterances: 60}
 
 inputs:
   letters: {sources: [letters], nbest: 1}
