@@ -1,4 +1,4 @@
-"""Usage: python bench/ablation.py WORK_DIR
+"""Usage: python -m bench.ablation WORK_DIR
 
 What each kind of evidence gives the linker, by cross-validation over the training set, which is
 larger than `dev` and may decide things. The work directory must hold a trained linker, seed 1.

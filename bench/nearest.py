@@ -1,4 +1,4 @@
-"""Usage: python bench/nearest.py CATSLU_WORK_DIR
+"""Usage: python -m bench.nearest CATSLU_WORK_DIR
 
 The nearest of a million values by phone edit distance, against RapidFuzz. The queries are the
 places that the recogniser got wrong in `dev`. Both sides get error elimination's default cut-off.
@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 
 import numpy as np
-from places import SLOT, enlarge
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from bench.places import SLOT, enlarge
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
 from slu.domain.text import join, tokens

@@ -1,4 +1,4 @@
-"""Usage: python bench/parsing.py CATSLU_WORK_DIR
+"""Usage: python -m bench.parsing CATSLU_WORK_DIR
 
 `parse` of one utterance at a time, warm, on one thread: against a forward pass of
 bert-base-chinese, and with a million places in the ontology. No sentence is parsed twice.
@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 import torch
 import transformers
-from places import enlarge
 
 import slu
+from bench.places import enlarge
 from slu.kaldi.nbest import read_nbest
 
 BERT = "google-bert/bert-base-chinese"

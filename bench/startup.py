@@ -1,4 +1,4 @@
-"""Usage: python bench/startup.py
+"""Usage: python -m bench.startup
 
 Small commands, whole process, against importing numpy.
 """
@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from timing import timed
+from bench.timing import timed
 
 
 def main(folder: Path) -> None:

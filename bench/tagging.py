@@ -1,4 +1,4 @@
-"""Usage: python bench/tagging.py WORK_DIR [DECODER...]
+"""Usage: python -m bench.tagging WORK_DIR [DECODER...]
 
 Trains each decoder, ours and a plain PyTorch one of the same size and learning rate, on a recipe's
 transcripts. Gives the CPU time to reach the same span F1 on `dev`, and then to tag `dev`.
@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import torch
 from msgspec.structs import replace
-from plain_tagger import PlainTagger
 
+from bench.plain_tagger import PlainTagger
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
 from slu.scoring.semantic import count_matches, scores, total
