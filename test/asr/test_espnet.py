@@ -43,6 +43,9 @@ def espnet_model(directory, config, **changes):
 
 def assert_as_espnet(model, speech, lm=None, **weights):
     source = source_of(model, lm, **weights)
+    # ESPnet keeps hypotheses that differ in spaces and <unk> alone, so ours must here too.
+    blank, _, *others = source.recogniser.spellings
+    source._search = source._search._replace(tidy=str, spellings=[blank, b"<unk>", *others])
     files = (
         {"lm_train_config": lm / "config.yaml", "lm_file": lm / "valid.loss.ave.pth"} if lm else {}
     )
@@ -51,7 +54,7 @@ def assert_as_espnet(model, speech, lm=None, **weights):
     for feats in list(read_vectors(speech / "fbank/feats.scp").values())[:3]:
         ours = source.search(source.encode(feats))[0]
         text, _, _, theirs = peer(feats.copy())[0]
-        assert ours.text == " ".join(text.lower().replace("<unk>", "").split())
+        assert ours.text.split() == text.split()
         for name, score in theirs.scores.items():
             assert ours.parts[name] == pytest.approx(float(score), abs=1e-3)
 
