@@ -56,7 +56,7 @@ def test_parse_equals_the_recipes_decoding_wherever_the_model_is(done, shell, tm
     found = [[Item(i["act"], i["slot"], i["value"]) for i in each["items"]] for each in answers]
     decoded = read_semantic(done.exp / "slu/crf_lf_ee/seed1/decode_transcript/dev/semantic")
     assert found == [*decoded.values(), [], [], [Item("inform", "place", "Oslo")]]
-    assert "limit of 1000 tokens" in answers[-2]["error"]
+    assert "the limit is 1000" in answers[-2]["error"]
     assert not [path for path in model.rglob("*") if path.suffix in (".pt", ".pkl", ".py")]
 
 
