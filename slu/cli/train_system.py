@@ -6,12 +6,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from slu.cli import arguments
-from slu.corpora.utterances import TRANSCRIPT
 from slu.domain import cache
 from slu.experiment.description import Description
 from slu.experiment.systems import KINDS
 from slu.files import read_json
 from slu.graph import settings as graph_settings
+from slu.graph.settings import TRANSCRIPT
 from slu.schema import convert
 
 log = logging.getLogger(__name__)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from slu.concepts.anchors import Example
 from slu.concepts.counts import Sample
 from slu.concepts.settings import ConceptSettings
-from slu.corpora.utterances import TRANSCRIPT, Training, Utterance
+from slu.corpora.utterances import Training, Utterance
 from slu.domain.items import Item
 from slu.domain.tags import Span, in_units
 from slu.domain.text import MAX_TOKENS, tokenize
 from slu.errors import InputError
+from slu.graph.settings import TRANSCRIPT
 from slu.graph.wordgraph import Sentence
 
 

@@ -16,12 +16,10 @@ from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.reading import Reading
 from slu.domain.text import MAX_TOKENS, Token, join, tokenize, tokens
+from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.store import read_graphs
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.tables import read_table
-
-TRANSCRIPT = "transcript"
-SIMULATED = "simulated"
 
 type Parameters = dict[str, float]
 

@@ -9,15 +9,13 @@ import msgspec
 
 from slu.errors import InputError, suggest
 from slu.experiment.config import Config, System
-from slu.graph.settings import InputSettings
+from slu.graph.settings import SIMULATED, TRANSCRIPT, InputSettings
 
 RECORD = Path("exp/config.json")
 DATA = Path("data")
 LANG = DATA / "lang"
 GRAPHS = Path("exp/graphs")
 ENCODER = Path("dump/encoder")
-TRANSCRIPT = "transcript"
-SIMULATED = "simulated"
 
 
 class NotApplicableError(Exception):
@@ -70,7 +68,7 @@ class Run(msgspec.Struct, dict=True):
                 raise InputError(
                     f"{where}: there is no input '{name}'. {suggest(name, self.inputs)}"
                 )
-        return list(names)
+        return names
 
     @cached_property
     def systems(self) -> list[System]:

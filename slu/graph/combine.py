@@ -65,7 +65,7 @@ def _plain_costs(size: int) -> Floats:
 def _costs(words: Sequence[str], sound: float, pronouncer: Pronouncer | None) -> Floats:
     if not sound or not pronouncer:
         return _plain_costs(len(words)) if len(words) < 128 else 1 - np.eye(len(words))
-    phones = [[phone[0] for phone in pronouncer.sound([word])] if word else [] for word in words]
+    phones = [pronouncer.phones([word]) if word else [] for word in words]
     alike = cdist(phones, phones, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
     costs: Floats = 1 - sound * alike
     np.fill_diagonal(costs, 0)

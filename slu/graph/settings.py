@@ -9,6 +9,10 @@ from slu.schema import Positive, Settings, Share, Weight
 # In a directory of graphs: the settings that made them, with the weights that were tuned.
 FILE = "settings.json"
 
+# The inputs that have no graphs of their own.
+TRANSCRIPT = "transcript"
+SIMULATED = "simulated"
+
 Scale = Annotated[float, msgspec.Meta(gt=0, le=1000)]
 
 

@@ -26,7 +26,6 @@ from slu.tagging.ensemble import Ensemble, load_networks
 DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.4}
 # F1 is best just under a half, and accuracy lower where rivals split the probability.
 _CONFIDENCES = [0.3, 0.35, 0.4, 0.45, 0.5]
-_NEAR = 0.1
 
 
 def choose(
@@ -67,12 +66,6 @@ class LinkerSystem:
         estimates = self.decider.estimate(tabulate((each, self.memory) for each in gathered))
         return by_utterance(gathered, estimates)
 
-    def _choose(
-        self, found: Candidates, estimates: Floats, parameters: Parameters
-    ) -> list[tuple[Candidate, float]]:
-        calibrated = rescale(estimates, parameters["slope"], parameters["bias"])
-        return choose(found.each, calibrated, parameters["confidence"], self.one_intent)
-
     def tune(
         self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
     ) -> Parameters:
@@ -83,12 +76,13 @@ class LinkerSystem:
             for c in found.each
         ]
         slope, bias = fit_scale([p for _, estimates in weighed for p in estimates], right)
+        calibrated = [(found.each, rescale(row, slope, bias)) for found, row in weighed]
 
         def objective(parameters: Parameters) -> float:
-            return quality(
-                references,
-                ([c.item for c, _ in self._choose(*each, parameters)] for each in weighed),
+            chosen = (
+                choose(*each, parameters["confidence"], self.one_intent) for each in calibrated
             )
+            return quality(references, ([c.item for c, _ in each] for each in chosen))
 
         return coordinate_ascent(
             objective, DEFAULTS | {"slope": slope, "bias": bias}, {"confidence": _CONFIDENCES}
@@ -102,8 +96,10 @@ class LinkerSystem:
             text, units = found.utterance.written(found.paths[path].tokens, self.domain.language)
             return text, units[start].start, units[end - 1].end
 
+        calibrated = rescale(estimates, parameters["slope"], parameters["bias"])
+        chosen = choose(found.each, calibrated, parameters["confidence"], self.one_intent)
         findings, spans = [], []
-        for candidate, confidence in self._choose(found, estimates, parameters):
+        for candidate, confidence in chosen:
             heard = None
             if candidate.best:
                 text, start, end = written(*candidate.best[:3])

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from slu.concepts.counts import count
 from slu.concepts.settings import ConceptSettings
 from slu.concepts.training import read_samples
-from slu.corpora.utterances import SIMULATED, TRANSCRIPT, Training, Utterance
+from slu.corpora.utterances import Training, Utterance
 from slu.domain.items import Item
 from slu.domain.text import tokens
 from slu.files import write_json
+from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.linking.confusions import Confusions, Counts, count_pair
 from slu.linking.decision import Decider, Floats
 from slu.linking.gatherer import Gathered, Gatherer, tabulate
@@ -41,10 +42,10 @@ class Lesson(NamedTuple):
     fold: int
 
 
-def _read(settings: LinkerSettings, training: Training) -> list[Labelled]:
+def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -> list[Labelled]:
     """Real hypotheses if there are any. Transcripts beside them would teach too much trust."""
     real = [name for name in settings.train_on if name not in (TRANSCRIPT, SIMULATED)]
-    folds, found = training.folds(settings.train_sets, settings.folds), []
+    found = []
     for set_name in settings.train_sets:
         data = training.data(set_name)
         for name in real or settings.train_on:
@@ -77,15 +78,13 @@ def _memory(lessons: Iterable[Lesson]) -> Memory:
 
 
 def out_of_fold(settings: LinkerSettings, training: Training, directory: Path) -> list[Lesson]:
-    labelled = _read(settings, training)
+    fold_of = training.folds(settings.train_sets, settings.folds)
+    labelled = _read(settings, training, fold_of)
     by_fold = [[each for each in labelled if each.fold == fold] for fold in range(settings.folds)]
     counts = [_count_confusions(each, training) for each in by_fold]
     write_json(directory / CONFUSIONS, _confusions(counts).counts)
     samples = read_samples(ConceptSettings(train_on=settings.train_on), training)
-    ontology, fold_of = (
-        training.domain.ontology,
-        training.folds(settings.train_sets, settings.folds),
-    )
+    ontology = training.domain.ontology
     count(list(samples.values()), ontology).save(directory)
     lessons = []
     for fold, tagger in enumerate(

@@ -7,6 +7,7 @@ from datetime import date
 from importlib.metadata import distributions
 from itertools import islice
 
+from slu.graph.settings import TRANSCRIPT
 from slu.installation import ROOT
 from slu.report.results import Results, Row
 from slu.report.settings import Published
@@ -52,7 +53,7 @@ def _published(rows: Sequence[Published]) -> str:
 
 def _set_section(results: Results, name: str) -> Iterator[str]:
     rows = [row for row in results.rows if row.set == name]
-    rows.sort(key=lambda row: row.input == "transcript")
+    rows.sort(key=lambda row: row.input == TRANSCRIPT)
     measures = [measure for measure in TITLES if any(measure in row.means for row in rows)]
     published = [each for each in results.report.published if each.set == name]
     ranged = "span_f1" if all("span_f1" in row.means for row in rows) else "f1"

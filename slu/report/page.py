@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from slu.corpora.datadir import DataDir
-from slu.corpora.utterances import TRANSCRIPT
 from slu.domain.items import Item
 from slu.domain.locate import locate
 from slu.domain.text import join, tokens
 from slu.files import read_json
+from slu.graph.settings import TRANSCRIPT
 from slu.graph.store import read_graphs
 from slu.graph.wordgraph import WordGraph
 from slu.report.causes import CAUSES, causes

@@ -16,6 +16,7 @@ from slu.domain.ontology import Ontology
 from slu.domain.tags import Span, in_units, tagged_units
 from slu.domain.text import join, tokens
 from slu.files import read_lines
+from slu.graph.settings import TRANSCRIPT
 from slu.graph.store import read_graphs
 from slu.report.settings import Decode, Graphs, Report
 from slu.scoring.bootstrap import interval, resample
@@ -82,7 +83,7 @@ def score_decode(decode: Decode, data: DataDir, ontology: Ontology) -> Scored:
     scored.others["calibration_error"] = 100 * error
     if data.spans:
         scored.intents = [count(_intents(expected), _intents(got)) for expected, got in pairs]
-        if decode.input == "transcript":
+        if decode.input == TRANSCRIPT:
             scored.spans = list(_span_counts(data, details, ontology))
         if any("concepts" in row for row in details.values()):
             scored.others["concept_error_rate"] = count_edits(

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from slu.corpora.datadir import DataDir
-from slu.corpora.utterances import TRANSCRIPT, Training, Utterance
+from slu.corpora.utterances import Training, Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.locate import is_spoken, locate
 from slu.domain.tags import Span, in_units
 from slu.domain.text import join, match_key, tokenize, tokens
 from slu.errors import InputError
+from slu.graph.settings import TRANSCRIPT
 from slu.tagging.settings import NetworkSettings
 
 log = logging.getLogger(__name__)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from slu.corpora.utterances import TRANSCRIPT, Training, Workspace
+from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
 from slu.domain.ontology import Ontology
+from slu.graph.settings import TRANSCRIPT
 from slu.tagging.examples import Example, Substitution, read_examples
 from slu.tagging.loop import shuffled_batches
 from slu.tagging.settings import NetworkSettings

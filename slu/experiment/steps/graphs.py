@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from slu.errors import InputError
-from slu.experiment.run import DATA, GRAPHS, LANG, TRANSCRIPT, NotApplicableError, Run
+from slu.experiment.run import DATA, GRAPHS, LANG, NotApplicableError, Run
 from slu.experiment.task import OUTPUT, Task
-from slu.graph.settings import InputSettings
+from slu.graph.settings import TRANSCRIPT, InputSettings
 
 
 def source_path(source: str, set_name: str) -> Path:

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from slu.experiment.run import DATA, GRAPHS, LANG, TRANSCRIPT, Run
+from slu.experiment.run import DATA, GRAPHS, LANG, Run
 from slu.experiment.steps import graphs, training
 from slu.experiment.task import OUTPUT, Task
+from slu.graph.settings import TRANSCRIPT
 from slu.report.settings import FILES, Decode, Graphs, Report
 
 SCORES = Path("exp/scores")
