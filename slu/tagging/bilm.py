@@ -10,8 +10,9 @@ import torch
 from torch import Tensor, nn
 
 from slu.errors import InputError
-from slu.tagging.encoder import BiLstm, dropout
+from slu.tagging.encoder import dropout
 from slu.tagging.loop import Loop, shuffled_batches
+from slu.tagging.lstm import BiLstm
 from slu.tagging.settings import EmbeddingSettings
 from slu.tagging.tagger import by_length
 from slu.tagging.word2vec import write_vectors

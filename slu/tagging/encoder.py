@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from slu.domain.ngrams import ORDERS
 from slu.tagging.features import UNKNOWN, Batch, Vocabulary
+from slu.tagging.lstm import BiLstm
 from slu.tagging.settings import NetworkSettings
 
 _ACOUSTIC_PROJECTION = 32
@@ -17,27 +18,6 @@ def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
     if not training or not rate:
         return values
     return values * torch.rand_like(values).ge_(rate).div_(max(1e-6, 1 - rate))
-
-
-def reverse(values: Tensor, lengths: Tensor) -> Tensor:
-    """Each sequence backwards, with its padding left at the end."""
-    size, steps = values.shape[:2]
-    positions = (lengths[:, None] - 1 - torch.arange(steps, device=values.device)) % steps
-    rows = positions + steps * torch.arange(size, device=values.device)[:, None]
-    return values.flatten(0, 1).index_select(0, rows.flatten()).view(values.shape)
-
-
-class BiLstm(nn.Module):
-    """Two LSTMs over padded batches: the result of a packed `nn.LSTM`, on its fast kernels."""
-
-    def __init__(self, inputs: int, hidden: int) -> None:
-        super().__init__()
-        self.forwards = nn.LSTM(inputs, hidden, batch_first=True)
-        self.backwards = nn.LSTM(inputs, hidden, batch_first=True)
-
-    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        behind = reverse(self.backwards(reverse(inputs, lengths))[0], lengths)
-        return torch.cat([self.forwards(inputs)[0], behind], dim=2)
 
 
 class Inputs(nn.Module):

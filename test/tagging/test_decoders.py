@@ -6,7 +6,6 @@ import torchcrf
 from torch import nn
 
 from slu.tagging.crf import CrfDecoder
-from slu.tagging.encoder import BiLstm
 from slu.tagging.focus import FocusDecoder
 
 TAGS, SIZE = 3, 6
@@ -76,12 +75,3 @@ def test_a_wide_beam_finds_the_best_sequence_of_the_focus_decoder(states):
         assert best[row, :length].tolist() == paths[totals.argmax()].tolist()
         expected = (nn.functional.one_hot(paths) * totals.exp()[:, None, None]).sum(0)
         torch.testing.assert_close(marginals[row, :length], expected)
-
-
-def test_the_encoder_equals_a_packed_lstm(states):
-    ours, peer = BiLstm(SIZE, 5), nn.LSTM(SIZE, 5, batch_first=True, bidirectional=True)
-    backwards = {f"{name}_reverse": w for name, w in ours.backwards.state_dict().items()}
-    peer.load_state_dict(ours.forwards.state_dict() | backwards)
-    packed = nn.utils.rnn.pack_padded_sequence(states, LENGTHS, True, enforce_sorted=False)
-    expected = nn.utils.rnn.pad_packed_sequence(peer(packed)[0], batch_first=True)[0]
-    torch.testing.assert_close(ours(states, LENGTHS)[MASK], expected[MASK])

@@ -1,0 +1,89 @@
+"""The bidirectional LSTM: cuDNN's on a GPU, and our own recursion on a CPU."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from slu.tagging import recurrence
+from slu.tagging.recurrence import Floats, Forest, Tape
+
+
+def reverse(values: Tensor, lengths: Tensor) -> Tensor:
+    """Each sequence backwards, with its padding left at the end."""
+    size, steps = values.shape[:2]
+    positions = (lengths[:, None] - 1 - torch.arange(steps, device=values.device)) % steps
+    rows = positions + steps * torch.arange(size, device=values.device)[:, None]
+    return values.flatten(0, 1).index_select(0, rows.flatten()).view(values.shape)
+
+
+def _run(
+    inputs: Tensor, lengths: Tensor, weights: tuple[Tensor, ...], share: bool
+) -> tuple[Tensor, Floats, list[tuple[Forest, Tape]]]:
+    """The states, and what the gradients need: the input rows, and each direction's steps."""
+    sizes, arrays = lengths.numpy(), [each.detach().numpy() for each in weights]
+    rows, numbers = recurrence.number_rows(inputs.detach().contiguous().numpy(), sizes, share)
+    states, runs = np.empty((numbers.size, 2, arrays[1].shape[1]), np.float32), []
+    for direction, (reading, recurrent, *biases) in enumerate((arrays[:4], arrays[4:])):
+        forest = recurrence.grow(numbers, sizes, bool(direction))
+        projected = rows @ reading.T
+        projected += biases[0] + biases[1]
+        runs.append((forest, recurrence.forward(projected, recurrent, forest)))
+        states[:, direction] = runs[-1][1].hidden[forest.step.ravel()]
+    return torch.from_numpy(states.reshape(*numbers.shape, -1)), rows, runs
+
+
+class _Differentiable(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, inputs: Tensor, lengths: Tensor, *weights: Tensor) -> Tensor:
+        states, context.rows, context.runs = _run(inputs, lengths, weights, share=False)
+        context.save_for_backward(lengths, *weights)
+        return states
+
+    @staticmethod
+    def backward(context: Any, *outer: Tensor) -> tuple[Tensor | None, ...]:
+        lengths, *weights = (each.detach().numpy() for each in context.saved_tensors)
+        size, steps = outer[0].shape[:2]
+        # No step is shared, so a row is a position and has one step in each direction.
+        places = np.flatnonzero(np.arange(steps) < lengths[:, None])
+        of_states = outer[0].reshape(size * steps, 2, -1).numpy()
+        of_inputs = np.zeros((size * steps, context.rows.shape[1]), np.float32)
+        of_weights = []
+        for direction, (forest, tape) in enumerate(context.runs):
+            reading, recurrent = weights[4 * direction : 4 * direction + 2]
+            own, later = places[forest.row], forest.levels[1]
+            recurrence.backward(of_states[own, direction], recurrent, forest, tape)
+            of_inputs[own] += tape.gates @ reading
+            of_bias = tape.gates.sum(axis=0)
+            of_weights += [
+                tape.gates.T @ context.rows[forest.row],
+                tape.gates[later:].T @ tape.hidden[forest.parent[later:]],
+                of_bias,
+                of_bias.copy(),
+            ]
+        del context.runs  # The tapes are spent.
+        shaped = torch.from_numpy(of_inputs).view(size, steps, -1)
+        return shaped, None, *map(torch.from_numpy, of_weights)
+
+
+class BiLstm(nn.Module):
+    """The result of a packed `nn.LSTM`, from a padded batch. The padding's states mean nothing."""
+
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__()
+        self.forwards = nn.LSTM(inputs, hidden, batch_first=True)
+        self.backwards = nn.LSTM(inputs, hidden, batch_first=True)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        if not inputs.is_cpu:
+            return self.padded(inputs, lengths)
+        weights = (*self.forwards.all_weights[0], *self.backwards.all_weights[0])
+        if not torch.is_grad_enabled():
+            return _run(inputs, lengths, weights, share=True)[0]
+        states: Tensor = _Differentiable.apply(inputs, lengths, *weights)
+        return states
+
+    def padded(self, inputs: Tensor, lengths: Tensor) -> Tensor:
+        behind = reverse(self.backwards(reverse(inputs, lengths))[0], lengths)
+        return torch.cat([self.forwards(inputs)[0], behind], dim=2)
