@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 OUTPUT = "{output}"
 DEVICE = "{device}"
 ASIDE = Path("old")
+COMMAND = "the command"
 
 
 class Task(msgspec.Struct):
@@ -65,7 +66,7 @@ class Task(msgspec.Struct):
 
     def _stamp(self, old: Stamp | None) -> Stamp:
         plain = [word for word in self.command if isinstance(word, str)]
-        settings: dict[str, Any] = {"the step's version": self.version, "the command": plain}
+        settings: dict[str, Any] = {"the step's version": self.version, COMMAND: plain}
         for word in self.command:
             for name, value in _flatten(word) if isinstance(word, dict) else ():
                 while name in settings:

@@ -1,6 +1,5 @@
 """The training loop: seeded, resumable, with weight averaging and early stopping."""
 
-import copy
 import io
 import logging
 import random
@@ -70,10 +69,10 @@ class Loop:
             fused=True,
         )
         state: dict[str, Any] = {"curve": [], "steps": 0, "best_epoch": 0}
-        state["average"] = [parameter.detach().clone() for parameter in parameters]
+        state["average"] = _copy(parameters)
         if (directory / CHECKPOINT).exists():
             state = torch.load(directory / CHECKPOINT, parameters[0].device, weights_only=True)
-            self.model.load_state_dict(state["model"])
+            _assign(parameters, state["current"])
             optimiser.load_state_dict(state["optimiser"])
             log.info("resuming after epoch %d", len(state["curve"]))
         curve = state["curve"]
@@ -82,21 +81,20 @@ class Loop:
                 break
             start = time.monotonic()
             loss = self._epoch(epoch, optimiser, state)
-            state["model"] = copy.deepcopy(self.model.state_dict())
-            with torch.no_grad():
-                torch._foreach_copy_(parameters, state["average"])
+            state["current"] = _copy(parameters)
+            _assign(parameters, state["average"])
             self.model.eval()
             figures = {"epoch": epoch, "train_loss": loss, **self.evaluate()}
             if not curve or figures["score"] > max(point["score"] for point in curve):
-                state |= {"best": copy.deepcopy(self.model.state_dict()), "best_epoch": epoch}
-            self.model.load_state_dict(state["model"])
+                state |= {"best": _copy(parameters), "best_epoch": epoch}
+            _assign(parameters, state["current"])
             curve.append(figures)
             _save(state | {"optimiser": optimiser.state_dict()}, directory / CHECKPOINT)
             write_json(directory / CURVE, curve)
             shown = ", ".join(f"{name} {value:.4g}" for name, value in figures.items())
             log.info("%s (%.1f s)", shown, time.monotonic() - start)
         log.info("keeping epoch %d", state["best_epoch"])
-        self.model.load_state_dict(state["best"])
+        _assign(parameters, state["best"])
         self.model.eval()
 
     def _epoch(self, epoch: int, optimiser: torch.optim.Optimizer, state: dict[str, Any]) -> float:
@@ -118,6 +116,15 @@ class Loop:
                 torch._foreach_lerp_(state["average"], parameters, 1 - keep)
             losses.append(loss.detach())
         return float(torch.stack(losses).mean()) if losses else 0.0
+
+
+def _copy(parameters: list[Tensor]) -> list[Tensor]:
+    return [parameter.detach().clone() for parameter in parameters]
+
+
+@torch.no_grad()
+def _assign(parameters: list[Tensor], values: list[Tensor]) -> None:
+    torch._foreach_copy_(parameters, values)
 
 
 def _save(state: dict[str, Any], path: Path) -> None:

@@ -42,7 +42,7 @@ def number_rows(inputs: Floats, lengths: Ints, share: bool) -> tuple[Floats, Int
     """The inputs less the padding, and each position's row. With `share`, equal ones have one."""
     size, steps, width = inputs.shape
     rows, numbers = np.empty((lengths.sum(), width), _F), np.zeros((size, steps), np.int64)
-    seen, count = {0: 0 for _ in range(0)}, 0
+    seen, count = {key: key for key in range(0)}, 0
     for sentence, length in enumerate(lengths):
         for t in range(length):
             own, number = inputs[sentence, t], count

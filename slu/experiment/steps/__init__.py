@@ -9,6 +9,7 @@ from slu.experiment.steps import (
     asr_training,
     data,
     decoding,
+    downloads,
     graphs,
     pack,
     recognition,
@@ -32,7 +33,7 @@ class Step(NamedTuple):
 
 STEPS = {
     "data": Step(data.tasks, None),
-    "download": Step(speech.downloads, None),
+    "download": Step(downloads.tasks, None),
     "synthesis": Step(speech.synthesis, "train_cmd"),
     "features": Step(speech.features, "train_cmd"),
     "pretrain": Step(asr_training.pretraining, "cuda_cmd", gpus=sys.maxsize),

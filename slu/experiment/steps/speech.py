@@ -1,4 +1,4 @@
-"""The audio side of stage 1, and stage 2: synthesis, pretrained models, filterbanks and tokens."""
+"""The audio side of stage 1, and stage 2: synthesis, filterbanks and tokens."""
 
 import os
 from pathlib import Path
@@ -8,11 +8,11 @@ import msgspec
 from slu.asr.settings import AsrSettings, FeatureSettings, TrainingSettings
 from slu.errors import InputError
 from slu.experiment.run import DATA, LANG, NotApplicableError, Run
+from slu.experiment.steps.downloads import pretrained_path
 from slu.experiment.task import OUTPUT, Task
 
 FBANK = Path("dump/fbank")
 TOKENS = Path("dump/tokens")
-MODELS = Path("dump/models")
 
 
 def config_path(run: Run, name: str) -> Path:
@@ -51,23 +51,8 @@ def synthesis(run: Run) -> list[Task]:
 
 def model_path(run: Run, model: str) -> Path:
     """A training's directory, the user's own model, or stage 1's copy of one from the hub."""
-    if model in run.config.asr.trainings:
-        return Path(f"exp/asr_{model}")
-    own = run.resolve(model)
-    is_hub_name = model.count("/") == 1 and model[0].isalnum()
-    return MODELS / model if is_hub_name and not own.exists() else own
-
-
-def downloads(run: Run) -> list[Task]:
-    paths = {each.model: model_path(run, each.model) for each in run.config.asr.sources.values()}
-    found = [
-        Task.of(path, ["slu", "fetch-model", name, OUTPUT], [])
-        for name, path in paths.items()
-        if path.is_relative_to(MODELS)
-    ]
-    if not found:
-        raise NotApplicableError("the recipe downloads no model")
-    return found
+    is_trained = model in run.config.asr.trainings
+    return Path(f"exp/asr_{model}") if is_trained else pretrained_path(run, model)
 
 
 def unperturbed(asr: AsrSettings) -> FeatureSettings:

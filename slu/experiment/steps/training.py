@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from slu.experiment.config import System
 from slu.experiment.description import Description, TunedInput
 from slu.experiment.run import DATA, ENCODER, GRAPHS, LANG, NotApplicableError, Run
+from slu.experiment.steps.downloads import pretrained_path
 from slu.experiment.systems import KINDS
 from slu.experiment.task import DEVICE, OUTPUT, Task
 from slu.tagging.settings import BILM, NetworkSettings
 
 NETWORKS = Path("exp/networks")
-ENCODERS = Path("dump/models")
 
 
 def require_systems(run: Run) -> list[System]:
@@ -66,13 +66,6 @@ def _bilm_dir(size: int) -> Path:
     return Path(f"exp/embeddings/{BILM}{size}")
 
 
-def encoder_dir(run: Run, model: str) -> Path:
-    """The user's own folder, or where stage 1 puts its copy of a model from Hugging Face."""
-    return (
-        run.resolve(model) if run.resolve(model).is_dir() else ENCODERS / model.replace("/", "--")
-    )
-
-
 def _located(run: Run, network: NetworkSettings) -> tuple[NetworkSettings, list[Path]]:
     """The settings with their paths resolved, and the files that those name."""
     adapt, encoder, vectors = network.adapt, network.encoder, network.embeddings
@@ -83,7 +76,7 @@ def _located(run: Run, network: NetworkSettings) -> tuple[NetworkSettings, list[
     adapt = replace(
         adapt, sources=tuple(map(str, sources)), model=adapt.model and str(run.resolve(adapt.model))
     )
-    encoder = encoder and replace(encoder, model=str(encoder_dir(run, encoder.model)))
+    encoder = encoder and replace(encoder, model=str(pretrained_path(run, encoder.model)))
     files = [source / name for source in sources for name in ("train", "valid", "lang")]
     named = [vectors * (vectors != "none"), adapt.model, encoder.model if encoder else ""]
     files += [Path(name) for name in named if name]
