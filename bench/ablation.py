@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
 from slu.experiment.description import Description
+from slu.files import read_json
 from slu.linking import trainer
 from slu.linking.decision import Decider
 from slu.linking.gatherer import by_utterance
@@ -29,9 +30,10 @@ def main(copy: Path) -> None:
     shutil.copytree("exp/slu/linker/seed1", copy, ignore=shutil.ignore_patterns("decode_*"))
     settings = Description.read(copy).typed_settings()
     training = Training(Domain.load(copy / "lang"), Workspace(Path("data"), Path("exp/graphs")), 1)
-    lessons = trainer.out_of_fold(settings, training, copy)
+    gathered, lessons = zip(*trainer.out_of_fold(settings, training, copy), strict=True)
     table, right, folds = trainer.examples(lessons)
-    gathered, expected = [each.gathered for each in lessons], training.data().semantic
+    expected = training.data().semantic
+    one_intent = read_json(copy / "network1/vocabulary.json")["one_intent"]
     for without in [
         (),
         *((kind,) for kind in get_args(Evidence.__value__)),
@@ -41,7 +43,7 @@ def main(copy: Path) -> None:
         counts = (
             count(
                 expected[each.utterance.key],
-                [c.item for c, _ in choose(each.each, row, DEFAULTS["confidence"], False)],
+                [c.item for c, _ in choose(each.each, row, DEFAULTS["confidence"], one_intent)],
             )
             for each, row in by_utterance(gathered, estimates)
         )

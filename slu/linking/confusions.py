@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
+
+from slu.kernels import kernel
 
 GAP = ""
 _SMOOTHING = 20.0
@@ -54,7 +55,7 @@ class Confusions:
         return float(_align(self.scores, said, heard))
 
 
-@njit(cache=True)
+@kernel
 def _align(scores: NDArray[np.float32], said: NDArray[np.int32], heard: NDArray[np.int32]) -> float:
     row = np.zeros(len(heard) + 1)
     for j, phone in enumerate(heard):

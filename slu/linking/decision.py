@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from slu.errors import InputError
 from slu.files import read_text, write_lines
-from slu.linking import evidence, memory
+from slu.linking import evidence, memory, ngrams
 from slu.linking.settings import LinkerSettings
 
 type Floats = NDArray[np.float64]
 
-GROUPS = evidence.FEATURES | dict.fromkeys(memory.FEATURES, "memory")
+GROUPS = (
+    evidence.FEATURES
+    | dict.fromkeys(ngrams.FEATURES, "ngrams")
+    | dict.fromkeys(memory.FEATURES, "memory")
+)
 _FILE = "trees.txt"
 _LEAST_ROWS = 10
 

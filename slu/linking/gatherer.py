@@ -1,6 +1,7 @@
 """Candidates with all their evidence, from one set of trained sources."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +15,14 @@ from slu.domain.elimination import Domain
 from slu.linking import memory
 from slu.linking.candidates import Candidates, Proposer
 from slu.linking.confusions import Confusions
-from slu.linking.decision import Floats
-from slu.linking.evidence import FEATURES, Describer
+from slu.linking.decision import GROUPS, Floats
+from slu.linking.evidence import Describer
 from slu.linking.matches import Matcher
+from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
 from slu.tagging.ensemble import Ensemble
 
+_BATCH = 1000
 # The paper's plain product is overconfident, and posteriors stuck at 0 and 1 tell the trees little.
 _CONCEPTS = ConceptSettings(
     scales=Scales(
@@ -28,23 +31,25 @@ _CONCEPTS = ConceptSettings(
 )
 
 
-class Gathered(NamedTuple):
-    """One utterance's candidates, with their features and their keys in the memory."""
+class Described(NamedTuple):
+    """The features of one utterance's candidates, and their keys in the memory."""
 
-    found: Candidates
     features: Floats
     keys: list[memory.Keys]
 
 
+class Sources(NamedTuple):
+    """The trained models that evidence comes from."""
+
+    ensemble: Ensemble
+    confusions: Confusions
+    counts: Path | Counts
+    ngrams: NgramClassifier
+
+
 class Gatherer:
-    def __init__(
-        self,
-        settings: LinkerSettings,
-        domain: Domain,
-        ensemble: Ensemble,
-        confusions: Confusions,
-        counts: Path | Counts,
-    ) -> None:
+    def __init__(self, settings: LinkerSettings, domain: Domain, sources: Sources) -> None:
+        ensemble, confusions, counts, self.ngrams = sources
         vocabulary = ensemble.vocabulary
         self.settings = settings
         concepts = (
@@ -54,28 +59,24 @@ class Gatherer:
         acts = [name for name in vocabulary.context if name and "(" not in name]
         self.describer = Describer(vocabulary.labels, vocabulary.classes, acts)
 
-    def gather(self, utterances: Sequence[Utterance]) -> list[Gathered]:
-        return [
-            Gathered(
-                found,
-                self.describer.describe(found),
-                [memory.keys(candidate, found) for candidate in found.each],
-            )
-            for found in self.proposer.propose(utterances, self.settings.paths, self.settings.beam)
-        ]
+    def gather(self, utterances: Iterable[Utterance]) -> Iterator[tuple[Candidates, Described]]:
+        for batch in batched(utterances, _BATCH):
+            for found in self.proposer.propose(batch, self.settings.paths, self.settings.beam):
+                judged = self.ngrams.judge(found.utterance, (each.item for each in found.each))
+                features = np.hstack([self.describer.describe(found), judged])
+                yield found, Described(features, [memory.keys(each, found) for each in found.each])
 
 
-def tabulate(pairs: Iterable[tuple[Gathered, memory.Memory]]) -> Floats:
+def tabulate(pairs: Iterable[tuple[Described, memory.Memory]]) -> Floats:
     """A row for each candidate of each utterance, with what its memory recalls."""
-    width = len(memory.FEATURES)
-    rows = [np.zeros((0, len(FEATURES) + width))]
-    for gathered, remembered in pairs:
-        recalled = np.array([list(remembered.recall(keys)) for keys in gathered.keys])
-        rows.append(np.hstack([gathered.features, recalled.reshape(-1, width)]))
+    rows = [np.zeros((0, len(GROUPS)))]
+    for described, remembered in pairs:
+        recalled = np.array([list(remembered.recall(keys)) for keys in described.keys])
+        rows.append(np.hstack([described.features, recalled.reshape(-1, len(memory.FEATURES))]))
     return np.concatenate(rows)
 
 
-def by_utterance(gathered: Sequence[Gathered], values: Floats) -> list[tuple[Candidates, Floats]]:
+def by_utterance(each: Sequence[Candidates], values: Floats) -> list[tuple[Candidates, Floats]]:
     """Each utterance's candidates, with their part of one value for each row."""
-    ends = np.cumsum([len(each.keys) for each in gathered], dtype=np.int64)
-    return list(zip((each.found for each in gathered), np.split(values, ends), strict=False))
+    ends = np.cumsum([len(found.each) for found in each], dtype=np.int64)
+    return list(zip(each, np.split(values, ends), strict=False))

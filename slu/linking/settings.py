@@ -8,7 +8,7 @@ from slu.schema import Positive, Settings
 from slu.tagging.settings import Names, NetworkSettings, Rate
 
 type Evidence = Literal[
-    "tagger", "sound", "confusions", "graph", "context", "memory", "rivals", "concepts"
+    "tagger", "ngrams", "sound", "confusions", "graph", "context", "memory", "rivals", "concepts"
 ]
 
 

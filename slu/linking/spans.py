@@ -1,8 +1,9 @@
 """What a tagger's marginals say of any span. Label `k` has the tags `2k + 1` and `2k + 2`."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from slu.kernels import kernel
 
 type Floats = NDArray[np.float32]
 
@@ -18,7 +19,7 @@ FEATURES = (
 )
 
 
-@njit(cache=True)
+@kernel
 def likely_spans(marginals: Floats, floor: float) -> list[tuple[int, int, int]]:
     """Each (start, end, label) whose every tag, and whose ending, is more probable than `floor`."""
     steps, tags = marginals.shape
@@ -36,7 +37,7 @@ def likely_spans(marginals: Floats, floor: float) -> list[tuple[int, int, int]]:
     return found
 
 
-@njit(cache=True)
+@kernel
 def describe(marginals: Floats, places: NDArray[np.int64]) -> Floats:
     """`FEATURES` for each (start, end) of `places` and each label."""
     steps, tags = marginals.shape

@@ -15,8 +15,9 @@ from slu.linking import trainer
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
 from slu.linking.decision import Decider, Floats
-from slu.linking.gatherer import Gatherer, by_utterance, tabulate
+from slu.linking.gatherer import Gatherer, Sources, by_utterance, tabulate
 from slu.linking.memory import Memory
+from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
 from slu.scoring.calibration import fit_scale, rescale
 from slu.scoring.semantic import quality
@@ -26,6 +27,7 @@ from slu.tagging.ensemble import Ensemble, load_networks
 DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.4}
 # F1 is best just under a half, and accuracy lower where rivals split the probability.
 _CONFIDENCES = [0.3, 0.35, 0.4, 0.45, 0.5]
+_LEAST_REJECTED = 0.1
 
 
 def choose(
@@ -57,14 +59,15 @@ class LinkerSystem:
         ensemble = Ensemble(load_networks(directory, settings.folds, domain, device))
         self.one_intent = ensemble.vocabulary.one_intent
         confusions = Confusions(map(tuple, read_json(directory / trainer.CONFUSIONS)))
-        self.gatherer = Gatherer(settings, domain, ensemble, confusions, directory)
+        ngrams = NgramClassifier.load(directory, domain.pronouncer)
+        self.gatherer = Gatherer(settings, domain, Sources(ensemble, confusions, directory, ngrams))
         self.memory = Memory(read_json(directory / trainer.MEMORY))
         self.decider = Decider.load(directory)
 
     def weigh(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
-        gathered = self.gatherer.gather(utterances)
-        estimates = self.decider.estimate(tabulate((each, self.memory) for each in gathered))
-        return by_utterance(gathered, estimates)
+        gathered = list(self.gatherer.gather(utterances))
+        estimates = self.decider.estimate(tabulate((each, self.memory) for _, each in gathered))
+        return by_utterance([found for found, _ in gathered], estimates)
 
     def tune(
         self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
@@ -96,18 +99,26 @@ class LinkerSystem:
             text, units = found.utterance.written(found.paths[path].tokens, self.domain.language)
             return text, units[start].start, units[end - 1].end
 
+        def finding(candidate: Candidate, confidence: float) -> Finding:
+            text, start, end = written(*candidate.best[:3]) if candidate.best else ("", 0, 0)
+            return Finding(candidate.item, text[start:end] or None, confidence)
+
         calibrated = rescale(estimates, parameters["slope"], parameters["bias"])
         chosen = choose(found.each, calibrated, parameters["confidence"], self.one_intent)
-        findings, spans = [], []
-        for candidate, confidence in chosen:
-            heard = None
-            if candidate.best:
-                text, start, end = written(*candidate.best[:3])
-                heard = text[start:end]
-            if top := candidate.mentions.get(0):
-                spans.append(Span(*written(*top[:3])[1:], candidate.item.label))
-            findings.append(Finding(candidate.item, heard, confidence))
-        text = found.utterance.written(found.paths[0].tokens, self.domain.language)[0]
+        spans = [
+            Span(*written(*top[:3])[1:], candidate.item.label)
+            for candidate, _ in chosen
+            if (top := candidate.mentions.get(0))
+        ]
+        kept = {candidate.item for candidate, _ in chosen}
+        rejected = (
+            finding(candidate, confidence)
+            for candidate, confidence in zip(found.each, calibrated.tolist(), strict=True)
+            if confidence >= _LEAST_REJECTED and candidate.item not in kept
+        )
         return Reading(
-            text, self.domain.frame(findings), sorted(spans, key=lambda span: span.start)
+            found.utterance.written(found.paths[0].tokens, self.domain.language)[0],
+            self.domain.frame(finding(*each) for each in chosen),
+            sorted(spans, key=lambda span: span.start),
+            rejected=self.domain.frame(rejected),
         )

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +17,12 @@ from slu.domain.items import Item
 from slu.domain.text import tokens
 from slu.files import write_json
 from slu.graph.settings import SIMULATED, TRANSCRIPT
+from slu.linking.candidates import Candidates
 from slu.linking.confusions import Confusions, Counts, count_pair
 from slu.linking.decision import Decider, Floats
-from slu.linking.gatherer import Gathered, Gatherer, tabulate
+from slu.linking.gatherer import Described, Gatherer, Sources, tabulate
 from slu.linking.memory import Memory
+from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
 from slu.tagging.ensemble import Ensemble, copy_networks, load_networks
 
@@ -37,7 +39,7 @@ class Labelled(NamedTuple):
 
 
 class Lesson(NamedTuple):
-    gathered: Gathered
+    described: Described
     right: list[bool]
     fold: int
 
@@ -52,7 +54,7 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
             found += [
                 Labelled(u, data.text.get(u.key, ""), set(data.semantic[u.key]), folds[u.key])
                 for u in training.utterances(name, set_name)
-                if u.fits()
+                if not u.fault
             ]
     return found
 
@@ -73,11 +75,14 @@ def _confusions(counts: Iterable[Counts]) -> Confusions:
 
 def _memory(lessons: Iterable[Lesson]) -> Memory:
     return Memory.learn(
-        pair for each in lessons for pair in zip(each.gathered.keys, each.right, strict=True)
+        pair for each in lessons for pair in zip(each.described.keys, each.right, strict=True)
     )
 
 
-def out_of_fold(settings: LinkerSettings, training: Training, directory: Path) -> list[Lesson]:
+def out_of_fold(
+    settings: LinkerSettings, training: Training, directory: Path
+) -> Iterator[tuple[Candidates, Lesson]]:
+    """Writes the sources of evidence, and gives each utterance's from those that never saw it."""
     fold_of = training.folds(settings.train_sets, settings.folds)
     labelled = _read(settings, training, fold_of)
     by_fold = [[each for each in labelled if each.fold == fold] for fold in range(settings.folds)]
@@ -86,38 +91,40 @@ def out_of_fold(settings: LinkerSettings, training: Training, directory: Path) -
     samples = read_samples(ConceptSettings(train_on=settings.train_on), training)
     ontology = training.domain.ontology
     count(list(samples.values()), ontology).save(directory)
-    lessons = []
-    for fold, tagger in enumerate(
-        load_networks(directory, settings.folds, training.domain, training.device)
-    ):
+    ngrams = NgramClassifier.by_fold(
+        [(each.utterance, each.items, each.fold) for each in labelled], training.domain.pronouncer
+    )
+    NgramClassifier.mean(ngrams.values()).save(directory)
+    taggers, reached = load_networks(directory, settings.folds, training.domain, training.device), 0
+    for fold, classifier in ngrams.items():
         confusions = _confusions(counts[:fold] + counts[fold + 1 :])
-        concepts = count(
-            [each for key, each in samples.items() if fold_of.get(key) != fold], ontology
+        others = [each for key, each in samples.items() if fold_of.get(key) != fold]
+        sources = Sources(
+            Ensemble([taggers[fold]]), confusions, count(others, ontology), classifier
         )
-        gatherer = Gatherer(settings, training.domain, Ensemble([tagger]), confusions, concepts)
-        for each, gathered in zip(
-            by_fold[fold], gatherer.gather([e.utterance for e in by_fold[fold]]), strict=True
-        ):
-            lessons.append(
-                Lesson(gathered, [c.item in each.items for c in gathered.found.each], fold)
-            )
+        gathered = Gatherer(settings, training.domain, sources).gather(
+            each.utterance for each in by_fold[fold]
+        )
+        for each, (found, described) in zip(by_fold[fold], gathered, strict=True):
+            right = [candidate.item in each.items for candidate in found.each]
+            reached += sum(right)
+            yield found, Lesson(described, right, fold)
         log.info("gathered the evidence of fold %d of %d", fold + 1, settings.folds)
-    reached = sum(sum(each.right) for each in lessons) / max(1, sum(len(e.items) for e in labelled))
-    log.info("the candidates hold %.1f%% of the training items", 100 * reached)
-    return lessons
+    meant = max(1, sum(len(each.items) for each in labelled))
+    log.info("the candidates hold %.1f%% of the training items", 100 * reached / meant)
 
 
 def examples(lessons: Sequence[Lesson]) -> tuple[Floats, NDArray[np.bool_], NDArray[np.int64]]:
     """Every candidate's features, whether it is right, and its fold."""
     folds = {each.fold for each in lessons}
     memories = {fold: _memory(each for each in lessons if each.fold != fold) for fold in folds}
-    table = tabulate((each.gathered, memories[each.fold]) for each in lessons)
+    table = tabulate((each.described, memories[each.fold]) for each in lessons)
     right = np.array([each for lesson in lessons for each in lesson.right], np.bool_)
     return table, right, np.array([each.fold for each in lessons for _ in each.right], np.int64)
 
 
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
     copy_networks(training.parts, directory)
-    lessons = out_of_fold(settings, training, directory)
+    lessons = [lesson for _, lesson in out_of_fold(settings, training, directory)]
     Decider.fit(*examples(lessons), settings, training.seed)[0].save(directory)
     write_json(directory / MEMORY, _memory(lessons).table, compact=True)

@@ -9,6 +9,7 @@ from slu.domain.items import Item
 from slu.domain.text import tokens
 from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
+from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
 from slu.linking.settings import LinkerSettings
 from slu.linking.system import LinkerSystem
@@ -63,6 +64,13 @@ def test_it_reaches_a_value_that_no_hypothesis_spells(linker):
     (finding,) = read(linker, "take me to berlyn please", "take me two burlin please").findings
     assert (finding.item, finding.heard) == (Item("inform", "place", "Berlin"), "berlyn")
     assert 0.4 <= finding.confidence <= 1
+
+
+def test_a_candidate_under_the_threshold_is_listed_as_rejected(linker):
+    utterance = Utterance("u", WordGraph.from_tokens(["take", "me", "to", "berlin"]))
+    (kept,), (strict,) = (linker.understand([utterance], {"confidence": x}) for x in (0.4, 1.01))
+    assert (strict.findings, kept.rejected) == ([], [])
+    assert strict.rejected == kept.findings != []
 
 
 def test_nothing_heard_means_nothing(linker):
