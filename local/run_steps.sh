@@ -10,7 +10,7 @@ shift
 while (($#)); do
   plan=$(slu plan "$work" "$@")
   [[ $plan ]] || break
-  read -r used step queue jobs at_once gpus <<< "$plan"
+  read -r used step queue jobs at_once gpus nodes <<< "$plan"
 
   if [[ $queue == here ]]; then
     for ((job = 1; job <= jobs; job++)); do
@@ -19,6 +19,7 @@ while (($#)); do
   else
     options=(--max-jobs-run "$at_once")
     ((gpus == 0)) || options+=(--gpu "$gpus")
+    ((nodes == 1)) || options+=(--num-nodes "$nodes")
     ${!queue} "${options[@]}" JOB=1:"$jobs" "$work/exp/log/$step.JOB.log" \
       slu task "$work" "$step" JOB
   fi

@@ -17,6 +17,7 @@ from slu.asr.checkpoints import (
     read_config,
     write_config,
 )
+from slu.asr.distributed import train_on_nodes
 from slu.asr.tasks import BACKUP, AsrTask, LmTask, mend_checkpoint
 from slu.asr.units import TOKENS, Units
 from slu.errors import InputError, suggest
@@ -44,13 +45,14 @@ class Speech(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Where and how long to train. `home` is where `out` will be moved when it is finished."""
+    """`home` is where `out` will be moved when it is finished. `ngpu` is for each node."""
 
     out: Path
     home: Path
     epochs: int
     seed: int = 0
     ngpu: int = 0
+    nodes: int = 1
 
 
 def read_options(path: Path, task: Any) -> dict[str, Any]:
@@ -96,7 +98,7 @@ def _train(task: Any, config: dict[str, Any], units: Units, run: Run, **kinds: s
     config = _DEFAULTS | config | describe_units(units, run.out)
     config |= {"token_list": str(run.out / TOKENS), "use_preprocessor": False, "resume": True}
     config |= {"output_dir": str(run.out), "max_epoch": run.epochs, "seed": run.seed}
-    config |= {"ngpu": run.ngpu, "multiprocessing_distributed": run.ngpu > 1}
+    config |= {"ngpu": run.ngpu, "multiprocessing_distributed": run.ngpu > 0}
     config["use_amp"] = bool(run.ngpu and config.get("use_amp"))
     for part in ("train", "valid"):
         tables = run.out / "data" / part
@@ -111,7 +113,10 @@ def _train(task: Any, config: dict[str, Any], units: Units, run: Run, **kinds: s
     level = root.level
     root.setLevel(logging.INFO)
     try:
-        task.main(cmd=["--config", str(run.out / "train.yaml")])
+        if run.nodes > 1:
+            train_on_nodes(run.out / "train.yaml", run.nodes, run.ngpu)
+        else:
+            task.main(cmd=["--config", str(run.out / "train.yaml")])
     finally:
         root.setLevel(level)
     (run.out / BACKUP).unlink(missing_ok=True)

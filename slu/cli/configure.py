@@ -13,7 +13,7 @@ from slu.errors import InputError, suggest
 from slu.experiment.config import Config, load_config
 from slu.experiment.run import Run
 
-_NUMBERS = ("stage", "stop-stage", "nj", "ngpu")
+_NUMBERS = ("stage", "stop-stage", "nj", "ngpu", "nodes")
 _LISTS = ("seeds", "systems")
 _PATHS = ("corpus", "work-dir", "config")
 

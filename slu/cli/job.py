@@ -1,7 +1,7 @@
 """Run jobs with Kaldi's contract, here or on Slurm.
 
-Options: --gpu N, --mem 4G, --num-threads N, --max-jobs-run N. With --config conf/slurm.conf the
-jobs go to Slurm, and any option that the file defines is allowed.
+Options: --gpu N, --mem 4G, --num-threads N, --num-nodes N, --max-jobs-run N. With --config
+conf/slurm.conf the jobs go to Slurm, and any option that the file defines is allowed.
 """
 
 import signal
@@ -12,7 +12,7 @@ from slu.errors import InputError, suggest
 from slu.kaldi.jobs import Jobs, run_locally
 from slu.kaldi.slurm import run_on_slurm
 
-_LOCAL_OPTIONS = ("gpu", "mem", "num-threads", "max-jobs-run", "config")
+_LOCAL_OPTIONS = ("gpu", "mem", "num-threads", "num-nodes", "max-jobs-run", "config")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

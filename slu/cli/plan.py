@@ -1,7 +1,7 @@
 """Go through the steps until one has work to do, and write its jobs to exp/plans/STEP.json.
 
 Prints how many words were used up, the step, its queue, the number of jobs, the most at once, and
-the GPUs for each. One call covers many stages, so that a rerun with nothing to do is quick.
+each one's GPUs and nodes. One call covers many stages, so that a rerun with nothing to do is quick.
 """
 
 import logging
@@ -49,5 +49,6 @@ def run(args: Namespace) -> None:
             if planned.jobs:
                 planned.write()
                 queue = STEPS[word].queue or "here"
-                print(used, word, queue, len(planned.jobs), planned.at_once, planned.gpus)
+                needs = planned.at_once, planned.gpus, planned.nodes
+                print(used, word, queue, len(planned.jobs), *needs)
                 return

@@ -30,7 +30,7 @@ def _execute(words: list[str]) -> None:
 def run(args: Namespace) -> None:
     os.chdir(args.work)
     planned = msgspec.json.decode(Plan.path(args.step).read_bytes(), type=Plan)
-    # For distributed training. Like the device, the count does not make a result stale.
-    os.environ["SLU_NGPU"] = str(planned.gpus)
+    # For distributed training. Like the device, the counts do not make a result stale.
+    os.environ.update(SLU_NGPU=str(planned.gpus), SLU_NODES=str(planned.nodes))
     for task in planned.jobs[args.job - 1]:
         task.run(_execute, "cuda" if planned.gpus else "cpu")

@@ -32,7 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--tokens", type=Path, help="by default those of --start")
     parser.add_argument("--start", type=Path, help="an ESPnet model to fine-tune")
-    parser.add_argument("--device", default="cpu", help="cuda takes $SLU_NGPU devices, or one")
+    parser.add_argument(
+        "--device", default="cpu", help="cuda takes $SLU_NGPU devices on each of $SLU_NODES nodes"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -58,7 +60,8 @@ def run(args: Namespace) -> None:
         for data, dump in zip(sets, dumps, strict=True)
     )
     ngpu = 0 if args.device == "cpu" else int(os.environ.get("SLU_NGPU", 1))
-    budget = Run(args.output, args.home or args.output, settings.epochs, settings.seed, ngpu)
+    home, nodes = args.home or args.output, int(os.environ.get("SLU_NODES", 1))
+    budget = Run(args.output, home, settings.epochs, settings.seed, ngpu, nodes)
     train_recogniser(
         args.config, train, valid, units, None if rate else features.bins, budget, start
     )

@@ -45,6 +45,7 @@ class Config(Settings, frozen=True):
     stop_stage: Stage = LAST_STAGE
     nj: Count = 0
     ngpu: Count = 0
+    nodes: Positive = 1
     seeds: Annotated[tuple[Count, ...], Meta(min_length=1)] = (1,)
     systems: list[str] = []
     all_systems: list[str] = []

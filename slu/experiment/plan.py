@@ -24,6 +24,7 @@ class Plan(msgspec.Struct):
     step: str
     jobs: list[list[Task]]
     gpus: int
+    nodes: int
     at_once: int
 
     @staticmethod
@@ -70,9 +71,10 @@ def plan(run: Run, name: str) -> Plan:
     at_once = run.config.nj or max(run.config.ngpu, len(os.sched_getaffinity(0)))
     # Trainings get a job each. Short tasks share one, to pay for its start only once.
     count = len(stale) if any(task.training for task in stale) else min(at_once, len(stale))
-    return Plan(
-        name, [stale[job::count] for job in range(count)], min(step.gpus, run.config.ngpu), at_once
-    )
+    jobs, ngpu = [stale[job::count] for job in range(count)], run.config.ngpu
+    if step.distributed:
+        return Plan(name, jobs, ngpu, run.config.nodes, at_once)
+    return Plan(name, jobs, min(step.gpus, ngpu), 1, at_once)
 
 
 def warn_if_stale(run: Run, name: str) -> None:

@@ -88,6 +88,8 @@ def run_on_slurm(jobs: Jobs, config: Path) -> None:
     command = [
         *sbatch_command(config, options),
         "--parsable",
+        # A pre-empted task fails its stage, and does not wait unseen for the queue.
+        "--no-requeue",
         f"--job-name={name}",
         f"--array={jobs.indices[0]}-{jobs.indices[-1]}{limit}",
         f"--output={str(queue / name).replace('%', '%%')}.%a.log",
