@@ -1,6 +1,7 @@
 """ESPnet's model directories: reading them, packing them, and carrying their weights over."""
 
 import argparse
+import pickle
 import shutil
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,7 +9,6 @@ from typing import Any, NamedTuple
 import safetensors.torch
 import torch
 import yaml
-from espnet2.torch_utils.safe_torch_load import safe_torch_load
 
 from slu.asr.tasks import AsrTask, LmTask
 from slu.asr.units import PIECES, Units
@@ -17,18 +17,19 @@ from slu.files import read_text, write_lines
 
 CONFIG, PACKED, STATS = "config.yaml", "model.safetensors", "feats_stats.npz"
 _WEIGHTS = (PACKED, "valid.*.ave.pth", "valid.*.best.pth", "valid.*.pth", "*epoch.pth", "model.pth")
-_PARTS = (
-    "frontend",
-    "normalize",
-    "preencoder",
-    "encoder",
-    "postencoder",
-    "decoder",
-    "ctc",
-    "joint_net",
-    "model",
-    "lm",
-)
+# ESPnet's other choices wrap other toolkits, which fetch code or unpickle what their options name.
+_ALLOWED = {
+    "frontend": "default sliding_window",
+    "normalize": "global_mvn utterance_mvn",
+    "preencoder": "sinc linear",
+    "encoder": "vgg_blstm rnn vgg_rnn transformer conformer branchformer e_branchformer "
+    "multiconv_conformer contextual_block_transformer contextual_block_conformer",
+    "postencoder": "length_adaptor",
+    "decoder": "rnn transformer lightweight_conv lightweight_conv2d dynamic_conv dynamic_conv2d",
+    "model": "espnet lm",
+    "lm": "seq_rnn transformer",
+}
+_PARTS = (*_ALLOWED, "ctc")
 # The keys of a configuration that say what the network is, and not how it was trained.
 ARCHITECTURE = {"input_size", *_PARTS, *(f"{part}_conf" for part in _PARTS)}
 
@@ -70,16 +71,25 @@ class Checkpoint(NamedTuple):
         if not file or not (directory / CONFIG).exists():
             raise InputError(f"{path} is no ESPnet model. Name a folder with {CONFIG} and weights.")
         config = read_config(directory / CONFIG)
+        for part, allowed in _ALLOWED.items():
+            if config.get(part) not in (None, *allowed.split()):
+                raise InputError(
+                    f"{directory / CONFIG}: the {part} '{config[part]}' is not loaded. "
+                    f"Use a model with one of: {allowed}."
+                )
         if stats := (config.get("normalize_conf") or {}).get("stats_file"):
             config["normalize_conf"]["stats_file"] = str(_locate(stats, directory))
         kind = config.get("token_type")
         if kind not in ("char", "bpe"):
             raise InputError(f"{directory / CONFIG}: token_type is {kind}. Use char or bpe.")
         pieces = _locate(config["bpemodel"], directory).read_bytes() if kind == "bpe" else None
-        if file.suffix == ".safetensors":
-            weights = safetensors.torch.load_file(file)
-        else:
-            weights = safe_torch_load(file, map_location="cpu")
+        try:
+            if file.suffix == ".safetensors":
+                weights = safetensors.torch.load_file(file)
+            else:
+                weights = torch.load(file, "cpu", weights_only=True)
+        except (EOFError, RuntimeError, pickle.UnpicklingError, safetensors.SafetensorError):
+            raise InputError(f"{file} is damaged, or holds more than tensors.") from None
         return cls(config, Units(config["token_list"], pieces), weights)
 
     @property

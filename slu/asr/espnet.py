@@ -45,12 +45,6 @@ class EspnetRecogniser:
         self._checkpoint, self._device = checkpoint, device
         self._rate = sample_rate(checkpoint, features)
         self._network = checkpoint.network(device)
-        decoder = self._network.decoder
-        if decoder and not (isinstance(decoder, RNNDecoder) or hasattr(decoder, "batch_score")):
-            raise InputError(
-                f"cannot search with ESPnet's '{checkpoint.config['decoder']}' decoder. "
-                "Use a model with CTC, an RNN decoder or a Transformer decoder."
-            )
         self.features = None if self._rate else features
         self.spellings = checkpoint.units.spellings()
         self.end: int = self._network.eos

@@ -158,6 +158,26 @@ def test_weights_saved_on_a_gpu_load_on_a_cpu(trained, tmp_path, monkeypatch):
     assert source_of(copy).recogniser.width == 16
 
 
+@pytest.mark.parametrize("part", ["frontend: s3prl", "encoder: wav2vec2", "decoder: transducer"])
+def test_a_model_that_names_another_toolkit_is_refused(trained, tmp_path, part):
+    copy, (key, name) = shutil.copytree(trained, tmp_path / "theirs"), part.split(": ")
+    write_config(copy / "config.yaml", read_config(copy / "config.yaml") | {key: name})
+    with pytest.raises(InputError, match=f"the {key} '{name}' is not loaded"):
+        source_of(copy)
+
+
+def test_weights_that_would_run_code_are_refused(trained, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return (tmp_path / "ran").mkdir, ()
+
+    copy = shutil.copytree(trained, tmp_path / "theirs")
+    torch.save({"weight": Trap()}, copy / "trap.pth")
+    with pytest.raises(InputError, match="holds more than tensors"):
+        source_of(copy / "trap.pth")
+    assert not (tmp_path / "ran").exists()
+
+
 def test_the_shared_configurations_train_a_step(root, write):
     for path in sorted(root.glob("conf/asr_*.yaml")):
         is_lm = "lm" in read_config(path)
