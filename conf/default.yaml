@@ -2,4 +2,4 @@
 include: [tagger.yaml, systems.yaml]
 
 seeds: [1]
-systems: [rule, crf_lf_ee]
+systems: [rule, crf_lf_ee, linker]

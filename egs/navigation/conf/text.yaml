@@ -5,4 +5,4 @@ asr:
 inputs:
 pack_inputs:
 catalogue: {crf_lf_af_ee: }
-systems: [rule, crf_lf_ee]
+systems: [rule, crf_lf_ee, linker]

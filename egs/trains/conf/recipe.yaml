@@ -29,4 +29,7 @@ inputs:
   three: {sources: [letters, pieces, blstm], nbest: 1}
   three_nbest: {sources: [letters, pieces, blstm]}
 
-systems: [rule, concepts]
+defaults:
+  linker: {embeddings: none, epochs: 8, train_on: [transcript, simulated]}
+
+systems: [rule, concepts, linker]
