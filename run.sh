@@ -8,7 +8,8 @@
 #   --systems "a b"    the systems to train, or "all" for the papers' whole tables
 #   --seeds "1 2 3"    train each system once for each seed
 #   --nj N             the most jobs at a time (default: this machine's cores)
-#   --ngpu N           train on GPUs (default: 0)
+#   --ngpu N           train on GPUs (default: 0); a recogniser uses N at once
+#   --nodes N          train each recogniser on N nodes, with --ngpu on each (default: 1)
 #   --corpus DIR       the corpus (default: $SLU_CORPORA/<recipe>)
 #   --work-dir DIR     where data/, dump/ and exp/ go (default: the recipe's directory)
 #   --config FILE      YAML laid over the recipe's conf/recipe.yaml; may be repeated
@@ -58,7 +59,7 @@ slu check "$work"
 steps=()
 stage() { steps+=("$1: $2" "${@:3}"); }
 
-stage 1 "Prepare and validate data" data download synthesis
+stage 1 "Prepare and validate data" data download synthesis recordings
 stage 2 "Filterbank features, token list" features
 stage 3 "ASR pretraining" pretrain
 stage 4 "ASR fine-tuning" finetune

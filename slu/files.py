@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,29 +13,41 @@ from slu.errors import InputError
 type PathLike = str | os.PathLike[str]
 
 
-def decode(data: bytes, where: PathLike) -> str:
+def decode(data: bytes, where: PathLike, first_line: int = 1) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = first_line + data.count(b"\n", 0, error.start)
         raise InputError(
             f"{where}:{line}: this is not UTF-8 text. Convert the file, for example with iconv."
         ) from None
 
 
+def _pieces(path: PathLike) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines with Unix ends, each with the number of its first."""
+    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stream:
+        number = 1
+        while data := stream.read(1 << 20) + stream.readline():
+            text = decode(data, path, number).replace("\r\n", "\n").replace("\r", "\n")
+            if "\0" in text:
+                raise InputError(
+                    f"{path}: this is not UTF-8 text (it holds NUL bytes). Convert the file."
+                )
+            yield number, text
+            number += text.count("\n")
+
+
 def read_text(path: PathLike) -> str:
-    """The text of a file, or of standard input for `-`, with Unix line ends."""
-    text = decode(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes(), path)
-    if "\0" in text:
-        raise InputError(f"{path}: this is not UTF-8 text (it holds NUL bytes). Convert the file.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """The text of a file, or of standard input for `-`."""
+    return "".join(text for _, text in _pieces(path))
 
 
 def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, stripped, with its number."""
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if stripped := line.strip():
-            yield number, stripped
+    for first, text in _pieces(path):
+        for number, line in enumerate(text.split("\n"), first):
+            if stripped := line.strip():
+                yield number, stripped
 
 
 def read_json(path: PathLike) -> Any:

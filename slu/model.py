@@ -19,7 +19,6 @@ from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import parse_items
 from slu.domain.reading import Reading
-from slu.domain.text import MAX_TOKENS
 from slu.errors import InputError, suggest
 from slu.experiment.description import Description
 from slu.experiment.systems import KINDS
@@ -96,17 +95,16 @@ class Model:
     ) -> Iterator[dict[str, Any]]:
         """As `parse`, in batches. An utterance past a limit gives an `error` and no items."""
         parse_items(context)  # A fault here is the caller's, and not one utterance's.
-        for batch in batched(enumerate(each, 1), BATCH):
-            utterances, refused = [], {}
-            for number, heard in batch:
+
+        def utterances() -> Iterator[Utterance]:
+            for number, heard in enumerate(each, 1):
                 try:
-                    utterances.append(self.utterance(heard, context, f"utterance {number}"))
+                    yield self.utterance(heard, context, f"utterance {number}")
                 except InputError as error:
-                    log.warning("utterance %d counts as empty: %s", number, error)
-                    text = heard if isinstance(heard, str) else ""
-                    refused[number] = Reading(text).to_json() | {"error": str(error)}
-            answers = self._answers(utterances, now)
-            yield from (refused.get(number) or next(answers) for number, _ in batch)
+                    text, empty = heard if isinstance(heard, str) else "", WordGraph.from_tokens(())
+                    yield Utterance(f"utterance {number}", empty, text, fault=str(error))
+
+        return self._answers(utterances(), now)
 
     def _answers(
         self, utterances: Iterable[Utterance], now: datetime | None
@@ -172,8 +170,8 @@ class Model:
         self, batch: Sequence[Utterance], parameters: dict[str, float]
     ) -> list[Reading]:
         try:
-            if not all(utterance.fits() for utterance in batch):
-                raise InputError(f"it is longer than the limit of {MAX_TOKENS} tokens. Split it.")
+            if fault := next(filter(None, (each.fault for each in batch)), ""):
+                raise InputError(fault)
             return self.system.understand(batch, parameters)
         except InputError as error:
             if len(batch) == 1:

@@ -11,6 +11,7 @@ from slu.errors import InputError, suggest
 from slu.files import PathLike, read_text, write_lines
 
 MAX_NESTING = 50
+MAX_REPEATED = 2_000_000
 
 Positive = Annotated[int, msgspec.Meta(ge=1)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -37,16 +38,31 @@ class _TextLoader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
+def _check_size(text: str, path: PathLike) -> None:
+    """An alias counts as all that it repeats."""
+    opened: list[tuple[str | None, int]] = []
+    sizes: dict[str | None, int] = {}
+    repeated = 0
+    for written, event in enumerate(yaml.parse(text, _TextLoader)):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, written + repeated))
+            sizes[event.anchor] = MAX_REPEATED + 1  # Until it ends, its alias is endless.
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = written + repeated - before
+        elif isinstance(event, yaml.AliasEvent):
+            repeated += sizes.get(event.anchor, 1)
+        if len(opened) > MAX_NESTING:
+            raise InputError(f"{path}: nested deeper than the limit of {MAX_NESTING}.")
+        if repeated > MAX_REPEATED:
+            raise InputError(f"{path}: its aliases repeat past the limit of {MAX_REPEATED} values.")
+
+
 def read_yaml(path: PathLike) -> dict[str, Any]:
     """A YAML mapping whose scalars are all strings."""
     text = read_text(path)
     try:
-        depth = 0
-        for event in yaml.parse(text, _TextLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_NESTING:
-                raise InputError(f"{path}: nested deeper than the limit of {MAX_NESTING}.")
+        _check_size(text, path)
         document = yaml.load(text, _TextLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1

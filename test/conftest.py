@@ -15,6 +15,8 @@ from slu.domain.ontology import Ontology
 
 ROOT = Path(__file__).parents[1]
 
+pytest_plugins = ["fixtures.cluster", "fixtures.recipes"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -1,10 +1,11 @@
 """CTC prefix scores (Graves, 2008; Watanabe et al., 2017, algorithm 2)."""
 
-import numba
 import numpy as np
 
+from slu.kernels import kernel
 
-@numba.njit(cache=True)
+
+@kernel
 def _extend(
     emitted: np.ndarray, blanks: np.ndarray, entering: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -37,6 +37,7 @@ STEPS = {
     "fetch-model": "copy a pretrained recogniser or text encoder from Hugging Face",
     "synthesise": "speak a set's text in varied voices",
     "add-noise": "mix a noise into a set's recordings",
+    "digest-recordings": "record the contents of the files that a wav.scp names",
     "make-fbank": "compute filterbanks and CMVN statistics",
     "make-tokens": "list a recogniser's characters or sentencepiece units",
     "train-asr": "train or fine-tune an ESPnet recogniser",
@@ -61,7 +62,7 @@ STEPS = {
 def _usage() -> str:
     lines = ["usage: slu COMMAND [ARGUMENTS]   (slu COMMAND --help tells more)"]
     for title, commands in (("commands", COMMANDS), ("steps that run.sh calls", STEPS)):
-        lines += ["", f"{title}:", *(f"  {name:<18}{text}" for name, text in commands.items())]
+        lines += ["", f"{title}:", *(f"  {name:<19}{text}" for name, text in commands.items())]
     return "\n".join(lines)
 
 

@@ -5,7 +5,6 @@ import logging
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 
 from slu.cli import arguments
@@ -34,17 +33,18 @@ def _load(directory: Path, device: str, written: int) -> Model:
 
 def run(args: Namespace) -> None:
     model = _load(args.model.resolve(), args.device, args.model.stat().st_ino)
-    (shard, shards), size = args.shard, len(DataDir(args.data / args.set).speakers)
-    start, end = (shard - 1) * size // shards, shard * size // shards
-    utterances = arguments.workspace(args).utterances(args.input, args.set, model.domain.language)
+    (shard, shards), keys = args.shard, list(DataDir(args.data / args.set).speakers)
+    keys = keys[(shard - 1) * len(keys) // shards : shard * len(keys) // shards]
+    workspace = arguments.workspace(args)
+    utterances = workspace.utterances(args.input, args.set, model.domain.language, keys)
     semantic: dict[str, list[Item]] = {}
 
     def details() -> Iterator[str]:
-        for key, reading in model.decode(islice(utterances, start, end), args.input):
+        for key, reading in model.decode(utterances, args.input):
             semantic[key] = reading.items
             yield json.dumps({"key": key, **reading.to_json(details=True)}, ensure_ascii=False)
             if len(semantic) % BATCH == 0:
-                log.info("decoded %d of %d", len(semantic), end - start)
+                log.info("decoded %d of %d", len(semantic), len(keys))
 
     write_lines(args.output / "details.jsonl", details())
     write_semantic(args.output / "semantic", semantic)

@@ -10,13 +10,13 @@ from slu.cli import arguments
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
 from slu.errors import InputError, suggest
-from slu.files import write_json
-from slu.graph.corpus import combine_all, top_texts
+from slu.files import write_json, write_lines
+from slu.graph.corpus import combine_all, top_text_of
 from slu.graph.settings import FILE, InputSettings
 from slu.graph.sources import Source, read_source
 from slu.graph.store import write_graphs
 from slu.graph.tuning import tune_weights
-from slu.kaldi.tables import read_table, write_table
+from slu.kaldi.tables import read_table
 
 log = logging.getLogger(__name__)
 
@@ -41,8 +41,8 @@ def _read_sources(named: list[str], data: Path, settings: InputSettings) -> dict
         if not equals:
             raise InputError(f"write the source '{name}' as NAME=PATH.")
         sources[name] = read_source(Path(path), settings)
-        missing = len(keys - sources[name].keys())
-        if sources[name] and missing == len(keys):
+        missing = sum(key not in sources[name] for key in keys)
+        if missing == len(keys) and sources[name]:
             raise InputError(
                 f"{path} has no utterance of {data}: its keys are like "
                 f"'{next(iter(sources[name]))}'. Use the keys of utt2spk."
@@ -69,5 +69,7 @@ def run(args: Namespace) -> None:
         _read_sources(args.sources, args.data, settings),
     )
     write_json(args.output / FILE, msgspec.to_builtins(settings))
-    write_table(args.output / "text", top_texts(keys, sources))
+    write_lines(
+        args.output / "text", (f"{key} {top_text_of(key, sources)}".strip() for key in keys)
+    )
     write_graphs(args.output, combine_all(keys, sources, settings, pronouncer))

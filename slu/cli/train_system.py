@@ -38,7 +38,7 @@ def run(args: Namespace) -> None:
             # Stage 9 may have tuned the sources' weights, and `parse` must combine as it did.
             used = args.graphs / name / "valid" / graph_settings.FILE
             tuned.settings = convert(read_json(used), graph_settings.InputSettings, used)
-        utterances = [each for each in training.utterances(name, "valid") if each.fits()]
+        utterances = list(training.utterances(name, "valid"))
         tuned.parameters = system.tune(utterances, [references[each.key] for each in utterances])
         log.info("%s: %s", name, tuned.parameters)
     if (index := args.data / "lang" / cache.FOLDER).is_dir():

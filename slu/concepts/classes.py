@@ -7,11 +7,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from slu.concepts.counts import Counts
 from slu.domain.elimination import Domain
 from slu.graph.arrays import Floats, Ints, widen
+from slu.kernels import kernel
 
 # How many half-matched values are followed at one node, the best first.
 MAX_PARTIAL = 512
@@ -99,7 +99,7 @@ class Classes:
         )
 
 
-@njit(cache=True)
+@kernel
 def _narrow(keys: Spellings, low: int, high: int, depth: int, word: Ints) -> tuple[int, int]:
     """Of keys that agree up to `depth`, those that go on with `word`."""
     for offset, letter in enumerate(word):
@@ -118,7 +118,7 @@ def _narrow(keys: Spellings, low: int, high: int, depth: int, word: Ints) -> tup
     return low, high
 
 
-@njit(cache=True)
+@kernel
 def find_values(
     arcs: Ints,
     weights: Floats,

@@ -3,11 +3,11 @@
 import heapq
 
 import numpy as np
-from numba import njit
 
 from slu.concepts.automata import WordModels
 from slu.concepts.trellis import Layout, Sweep, seen_pairs
 from slu.graph.arrays import Floats, Ints, widen
+from slu.kernels import kernel
 
 # In place of a row: the state in which a part has just ended.
 ENDED = -1
@@ -18,7 +18,7 @@ NOTHING, ITSELF, ITS_WORDS = range(3)
 _PROGRESS = 1e-10
 
 
-@njit(cache=True)
+@kernel
 def best_paths(
     layout: Layout,
     weights: Floats,

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
-from numba import njit
 
 from slu.concepts.anchors import Anchored, Example, anchor
 from slu.concepts.segments import AFTER, BEFORE, CLASS, CORE, FILLER, Segment
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology
 from slu.graph.arrays import Floats, Ints
+from slu.kernels import kernel
 
 MODEL_1_PASSES = 6
 VITERBI_PASSES = 3
@@ -78,7 +78,7 @@ class _Links:
         return shares
 
 
-@njit(cache=True)
+@kernel
 def _best_states(scores: Floats) -> Ints:
     """The best state of each word, where each floating concept has one run of words."""
     length, states = scores.shape

@@ -8,10 +8,10 @@ reading has one path. Probabilities are scaled at each node, whose log factor is
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from slu.concepts.automata import WordModels
 from slu.graph.arrays import Floats, Ints, widen
+from slu.kernels import fast_kernel, kernel
 
 _UNREACHED = -1e300
 
@@ -39,7 +39,7 @@ class Layout(NamedTuple):
 type Sweep = tuple[Floats, Floats, Floats]
 
 
-@njit(cache=True)
+@kernel
 def histories(arcs: Ints, entering: Ints, order: Ints, labels: int, most: int) -> tuple[Ints, Ints]:
     """`rows` and `history`. It gives up once there are more than `most`."""
     nodes = len(entering) - 1
@@ -61,7 +61,7 @@ def histories(arcs: Ints, entering: Ints, order: Ints, labels: int, most: int) -
     return rows, np.array(history, np.int32)
 
 
-@njit(cache=True)
+@kernel
 def seen_pairs(first: Ints, words: Ints, earlier: int, word: int) -> tuple[int, int]:
     """The range of the models' seen pairs that are these two words."""
     low, high = widen(first[earlier]), widen(first[earlier + 1])
@@ -74,12 +74,12 @@ def seen_pairs(first: Ints, words: Ints, earlier: int, word: int) -> tuple[int, 
     return low, high
 
 
-@njit(cache=True)
+@kernel
 def _add(one: float, other: float, best: bool) -> float:
     return max(one, other) if best else one + other
 
 
-@njit(cache=True, fastmath=True)
+@fast_kernel
 def forward(
     layout: Layout,
     weights: Floats,
@@ -159,7 +159,7 @@ def forward(
     return inside, ended, level
 
 
-@njit(cache=True, fastmath=True)
+@fast_kernel
 def backward(
     layout: Layout,
     weights: Floats,

@@ -1,17 +1,17 @@
 """The data directory: Kaldi's tables, with `semantic`, `context`, `tags` and `hyps/`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from slu.domain.items import Item, format_items, read_semantic
+from slu.domain.items import Item, format_items, parse_items
 from slu.domain.ontology import Ontology
 from slu.domain.tags import Span, in_characters, tagged_units, to_spans
 from slu.errors import InputError
 from slu.kaldi.nbest import Hypothesis, write_nbest
-from slu.kaldi.tables import read_table, write_table
+from slu.kaldi.tables import read_parsed, write_table
 
 SETS = ("train", "valid", "dev", "test")
 
@@ -86,20 +86,22 @@ def write_turns(directory: Path, turns: Iterable[Turn]) -> None:
 class DataDir:
     """A set's tables, each read when first used. A table that the set lacks is empty."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, keys: Container[str] | None = None) -> None:
+        """With `keys`, it holds only those utterances."""
         if not path.is_dir():
             raise InputError(f"there is no data directory {path}.")
-        self.path = path
+        self.path, self._keys = path, keys
 
     def table(self, name: str) -> dict[str, str]:
-        return read_table(self.path / name) if (self.path / name).exists() else {}
+        return self._parsed(name, str)
 
-    def _items(self, name: str) -> dict[str, list[Item]]:
-        return read_semantic(self.path / name) if (self.path / name).exists() else {}
+    def _parsed[T](self, name: str, parse: Callable[[str], T]) -> dict[str, T]:
+        path = self.path / name
+        return read_parsed(path, parse, self._keys) if path.exists() else {}
 
     @cached_property
     def speakers(self) -> dict[str, str]:
-        return read_table(self.path / "utt2spk")
+        return read_parsed(self.path / "utt2spk", str, self._keys)
 
     @cached_property
     def text(self) -> dict[str, str]:
@@ -107,11 +109,11 @@ class DataDir:
 
     @cached_property
     def semantic(self) -> dict[str, list[Item]]:
-        return self._items("semantic")
+        return self._parsed("semantic", parse_items)
 
     @cached_property
     def context(self) -> dict[str, list[Item]]:
-        return self._items("context")
+        return self._parsed("context", parse_items)
 
     @cached_property
     def spans(self) -> dict[str, list[Span]]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from slu.corpora.datadir import Corpus, Turn
 from slu.corpora.setfiles import SET_NAMES, find_sets
-from slu.domain.items import Item, parse_items
+from slu.domain.items import Item, parse_items, trim
 from slu.domain.tags import Span, parse_label, tag_text
 from slu.errors import InputError, suggest
 from slu.files import read_lines, read_text
@@ -116,7 +116,7 @@ def _items(written: Any) -> list[Item]:
         if isinstance(parts, str):
             items += parse_items(parts)
         elif isinstance(parts, list) and 0 < len(parts) < 4 and parts[0]:
-            rest = (None if part in (None, "") else str(part).strip() for part in parts[1:])
+            rest = (None if part in (None, "") else trim(str(part)) for part in parts[1:])
             items.append(Item(str(parts[0]).strip(), *rest))
         else:
             raise InputError(

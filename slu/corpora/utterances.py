@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -15,28 +15,32 @@ from slu.corpora.simulation import Simulator
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.reading import Reading
-from slu.domain.text import MAX_TOKENS, Token, join, tokenize, tokens
+from slu.domain.text import MAX_TOKENS, Token, join, tokenize, tokens, too_long
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.store import read_graphs
 from slu.graph.wordgraph import WordGraph
-from slu.kaldi.tables import read_table
+from slu.kaldi.tables import read_parsed
 
 type Parameters = dict[str, float]
 
 
 @dataclass
 class Utterance:
-    """`text` is the top hypothesis as written, and `context` the system's previous turn."""
+    """`text` is the top hypothesis as written, and `context` the system's previous turn.
+
+    One that is past a limit has an empty graph, and says why in `fault`.
+    """
 
     key: str
     graph: WordGraph
     text: str = ""
     context: Sequence[Item] = ()
     acoustic: NDArray[np.float32] | None = None
+    fault: str = ""
 
-    def fits(self) -> bool:
-        """Whether the utterance is within the limit on length."""
-        return len(self.text) <= MAX_TOKENS or len(tokens(self.text)) <= MAX_TOKENS
+    def __post_init__(self) -> None:
+        if self.graph.nodes > MAX_TOKENS and (fault := too_long(self.graph.longest())):
+            self.graph, self.fault = WordGraph.from_tokens(()), fault
 
     def written(self, path: Sequence[str], language: str) -> tuple[str, list[Token]]:
         """A path of the graph as text, spelt as it was written if known, and its tokens."""
@@ -59,9 +63,12 @@ class Workspace:
     graphs: Path
     encoder: Path | None = None
 
-    def utterances(self, input_name: str, set_name: str, language: str) -> Iterator[Utterance]:
-        """A set's utterances in key order, as one input gives them."""
-        data = DataDir(self.data / set_name)
+    def utterances(
+        self, input_name: str, set_name: str, language: str, shard: Sequence[str] | None = None
+    ) -> Iterator[Utterance]:
+        """A set's utterances in key order, as an input gives them. `shard` is a run of keys."""
+        keys = None if shard is None else set(shard)
+        data = DataDir(self.data / set_name, keys)
         vectors: Mapping[str, Any] = {}
         if self.encoder:
             from slu.kaldi.archives import read_vectors
@@ -69,12 +76,13 @@ class Workspace:
             vectors = read_vectors(self.encoder / set_name / "feats.scp")
         if input_name == TRANSCRIPT:
             texts = data.text
-            graphs = (
+            graphs: Iterator[tuple[str, WordGraph]] = (
                 (key, WordGraph.from_tokens(tokens(text, language))) for key, text in texts.items()
             )
         else:
             folder = self.graphs / input_name / set_name
-            texts, graphs = read_table(folder / "text"), read_graphs(folder)  # type: ignore[assignment]
+            texts = read_parsed(folder / "text", str, keys)
+            graphs = islice(read_graphs(folder, shard[0] if shard else None), len(texts))
         for key, graph in graphs:
             yield Utterance(
                 key, graph, texts.get(key, ""), data.context.get(key, ()), vectors.get(key)

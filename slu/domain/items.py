@@ -36,6 +36,11 @@ class Item(NamedTuple):
         return Item(self.act, self.slot, value)
 
 
+def trim(name: str) -> str:
+    """Less spaces at either end, and with plain ones for the no-break spaces of pasted text."""
+    return name.strip().replace("\xa0", " ")
+
+
 def _quote(name: str) -> str:
     return json.dumps(name, ensure_ascii=False) if not name or _NEEDS_QUOTES.search(name) else name
 
@@ -44,7 +49,7 @@ def _unquote(name: str | None) -> str | None:
     if not name or name.isspace():
         return None
     try:
-        return str(json.loads(name) if name.startswith('"') else name).strip()
+        return trim(json.loads(name) if name.startswith('"') else name)
     except json.JSONDecodeError:
         raise InputError(f"{name} is not a JSON string. Write a backslash as \\\\.") from None
 

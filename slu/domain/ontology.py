@@ -6,7 +6,7 @@ from typing import Literal
 
 import msgspec
 
-from slu.domain.items import DEFAULT_ACT, Item
+from slu.domain.items import DEFAULT_ACT, Item, trim
 from slu.errors import InputError
 from slu.files import read_lines, write_lines
 from slu.kaldi.tables import read_rows
@@ -93,9 +93,13 @@ class Ontology(msgspec.Struct, frozen=True):
             if isinstance(slot.values, str) and slot.values not in lists:
                 lines = read_lines(path.parent / slot.values)
                 lists[slot.values] = distinct(line for _, line in lines)
+                if not lists[slot.values]:
+                    raise InputError(
+                        f"{path.parent / slot.values} is empty. List one value a line."
+                    )
             values = lists[slot.values] if isinstance(slot.values, str) else distinct(slot.values)
             synonyms = {
-                value.strip(): list(distinct([said] if isinstance(said, str) else said))
+                trim(value): list(distinct([said] if isinstance(said, str) else said))
                 for value, said in slot.synonyms.items()
             }
             unspoken = distinct(slot.unspoken)
@@ -103,7 +107,7 @@ class Ontology(msgspec.Struct, frozen=True):
                 values = distinct(
                     [*values, *(value for value in synonyms if value not in unspoken)]
                 )
-            slots[name.strip()] = Slot(values, synonyms, unspoken, slot.open, slot.type)
+            slots[trim(name)] = Slot(values, synonyms, unspoken, slot.open, slot.type)
         lexicon = written.pronunciations
         pronunciations = _read_pronunciations(path.parent / lexicon) if lexicon else {}
         return cls(written.language, written.acts, slots, pronunciations, written.ignore)
@@ -174,8 +178,8 @@ def _ranks(names: Iterable[str]) -> Mapping[str, int]:
 
 
 def distinct(values: Iterable[str]) -> tuple[str, ...]:
-    """Each value once, less spaces at either end."""
-    return tuple(dict.fromkeys(filter(None, map(str.strip, values))))
+    """Each value once, trimmed."""
+    return tuple(dict.fromkeys(filter(None, map(trim, values))))
 
 
 def _read_pronunciations(path: Path) -> dict[str, list[list[str]]]:

@@ -68,6 +68,12 @@ def tokens(text: str, language: str | None = None) -> list[str]:
     return [token for word in _TOKEN.findall(text) for token in _normalise(word, language)]
 
 
+def too_long(count: int) -> str:
+    """Why an utterance of this many tokens is refused, if it is."""
+    message = f"it has {count} tokens, and the limit is {MAX_TOKENS}. Cut it into utterances."
+    return message if count > MAX_TOKENS else ""
+
+
 def join(parts: Iterable[str]) -> str:
     """Tokens as text, with no space beside a character of an unspaced script."""
     return str(_SPACE_BY_CHARACTER.sub("", " ".join(parts)))

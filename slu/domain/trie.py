@@ -8,8 +8,9 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from slu.kernels import kernel
 
 type Ints = NDArray[np.int32]
 type Costs = NDArray[np.float32]
@@ -52,7 +53,7 @@ def build(sequences: Sequence[Sequence[int]]) -> Trie:
     return Trie(*_build(flat, lengths), entries=np.array(order, np.int32))
 
 
-@njit(cache=True)
+@kernel
 def _build(flat: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
     symbol, depth, after, shortest, longest, first = np.zeros((6, len(flat) + 2), np.int32)
     path = np.zeros(len(flat) + 1, np.int32)
@@ -82,7 +83,7 @@ def _build(flat: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Int
     )
 
 
-@njit(cache=True)
+@kernel
 def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
     """The least distance up to `limit`, and all entries at it.
 
@@ -119,7 +120,7 @@ def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
     return best, found
 
 
-@njit(cache=True)
+@kernel
 def occurrences(trie: Trie, cost: Costs, is_edge: NDArray[np.bool_], rate: float) -> Costs:
     """Entries that occur between two edges of a query, with at most `rate` edits for each symbol.
 

@@ -71,6 +71,7 @@ class Stamp(msgspec.Struct):
     settings: dict[str, Any]
     inputs: dict[str, Print]
     outputs: dict[str, Print] = {}
+    cpu_seconds: float = 0.0
 
     @classmethod
     def read(cls, directory: Path) -> "Stamp | None":

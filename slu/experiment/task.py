@@ -2,6 +2,7 @@
 
 import fcntl
 import logging
+import os
 import shlex
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -122,12 +123,14 @@ class Task(msgspec.Struct):
         ]
         handler = logging.FileHandler(partial / "task.log", encoding="utf-8")
         logging.getLogger().addHandler(handler)
+        before = os.times()
         try:
             log.info("# making %s\n# %s", self.output, shlex.join(words))
             execute(words)
         finally:
             logging.getLogger().removeHandler(handler)
             handler.close()
+        stamp.cpu_seconds = round(sum(os.times()[:4]) - sum(before[:4]), 2)
         stamp.outputs = fingerprints([partial], {}, partial)
         stamp.write(partial)
         self._clear(self.directory, keep=self.training or was_edited(self.directory))

@@ -5,12 +5,12 @@ of aligning two labels.
 """
 
 import numpy as np
-from numba import njit
 
 from slu.graph.arrays import Floats, Ints
+from slu.kernels import kernel
 
 
-@njit(cache=True)
+@kernel
 def distances(tokens: Ints, first: Ints, costs: Floats) -> Floats:
     """The edit distance of each pair of sentences, over the longer one's length."""
     count = len(first) - 1
@@ -31,7 +31,7 @@ def distances(tokens: Ints, first: Ints, costs: Floats) -> Floats:
     return found
 
 
-@njit(cache=True)
+@kernel
 def guide_tree(distance: Floats) -> Ints:
     """UPGMA. Each row joins two clusters, which go on under the first one's number."""
     count = len(distance)
@@ -51,7 +51,7 @@ def guide_tree(distance: Floats) -> Ints:
     return joins
 
 
-@njit(cache=True)
+@kernel
 def _align_profiles(paired: Floats, alone_a: Floats, alone_b: Floats) -> tuple[Ints, Ints, int]:
     """The cheapest merger of two profiles: the new place of each one's columns, and the width."""
     rows, columns = paired.shape
@@ -77,7 +77,7 @@ def _align_profiles(paired: Floats, alone_a: Floats, alone_b: Floats) -> tuple[I
     return place_a, place_b, width
 
 
-@njit(cache=True)
+@kernel
 def align(tokens: Ints, first: Ints, costs: Floats) -> tuple[Ints, int]:
     """Each token's column, and the number of columns. Each merger has the least sum of pairs."""
     count = len(first) - 1
@@ -114,7 +114,7 @@ def align(tokens: Ints, first: Ints, costs: Floats) -> tuple[Ints, int]:
     return column, widths[0]
 
 
-@njit(cache=True)
+@kernel
 def build_graph(
     tokens: Ints, first: Ints, votes: Floats, costs: Floats, skip_gaps: bool, rover: bool
 ) -> tuple[Ints, Floats]:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from slu.domain.pronunciation import Pronouncer
-from slu.domain.text import MAX_TOKENS, tokens
+from slu.domain.text import tokens, too_long
 from slu.errors import InputError
 from slu.graph.alignment import build_graph
 from slu.graph.arrays import Floats
@@ -35,11 +35,8 @@ def _tokeniser(language: str | None) -> Callable[[str], list[str]]:
 @lru_cache(maxsize=1 << 16)
 def _tokens(text: str, language: str | None) -> Sentence:
     found = tuple(chain.from_iterable(map(_tokeniser(language), text.split())))
-    if len(found) > MAX_TOKENS:
-        raise InputError(
-            f"a hypothesis has {len(found)} tokens, and the limit is {MAX_TOKENS}. "
-            "Cut the recording into utterances."
-        )
+    if fault := too_long(len(found)):
+        raise InputError(fault)
     return found
 
 
@@ -115,6 +112,8 @@ def combine(
                 lattices.append((graph, weight))
             continue
         listed = source[: settings.nbest]
+        if len(listed) > MAX_HYPOTHESES:
+            raise InputError(f"it has over the limit of {MAX_HYPOTHESES} hypotheses. Set nbest.")
         sentences = [_tokens(text, language) for text, _ in listed]
         if any(sentences):
             for sentence, share in zip(sentences, _shares(listed, settings), strict=True):

@@ -25,7 +25,7 @@ def combine_all(
     An utterance that is past a limit is an error if `strict`, and otherwise reported and empty.
     """
     for key in keys:
-        evidence = {name: source[key] for name, source in sources.items() if key in source}
+        evidence = {name: source.get(key, ()) for name, source in sources.items()}
         try:
             yield key, combine(evidence, settings, pronouncer)
         except InputError as error:
@@ -35,9 +35,6 @@ def combine_all(
             yield key, WordGraph.from_tokens(())
 
 
-def top_texts(keys: Iterable[str], sources: Mapping[str, Source]) -> dict[str, str]:
+def top_text_of(key: str, sources: Mapping[str, Source]) -> str:
     """The best hypothesis of the first source that has one."""
-    return {
-        key: next(filter(None, (top_text(each.get(key, ())) for each in sources.values())), "")
-        for key in keys
-    }
+    return next(filter(None, (top_text(each.get(key, ())) for each in sources.values())), "")

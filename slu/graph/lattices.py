@@ -11,7 +11,7 @@ from slu.errors import InputError
 from slu.files import PathLike
 from slu.graph.settings import InputSettings
 from slu.graph.symbols import Symbols
-from slu.graph.wordgraph import EPSILON, MAX_ARCS, WordGraph
+from slu.graph.wordgraph import EPSILON, MAX_ARCS, TOO_MANY_ARCS, WordGraph
 
 DEFAULT_ACOUSTIC_SCALE = 0.1
 
@@ -122,6 +122,8 @@ class _Reader:
 
 
 def _graph(arcs: _Arcs, start: int) -> WordGraph:
+    if len(arcs) > MAX_ARCS:
+        raise InputError(TOO_MANY_ARCS)
     finals = [arc for arc in arcs if arc[1] == _FINAL]
     if len(finals) == 1 and arcs[-1][1] == _FINAL and finals[0][3] > -math.inf:
         return WordGraph.from_arcs(arcs[:-1], start, finals[0][0])

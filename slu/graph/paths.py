@@ -5,12 +5,12 @@ arcs are sorted by source, and the last node is the only final one.
 """
 
 import numpy as np
-from numba import njit
 
 from slu.graph.arrays import Floats, Ints
+from slu.kernels import kernel
 
 
-@njit(cache=True)
+@kernel
 def offsets(keys: Ints, count: int) -> Ints:
     """Where each key starts once `keys` are sorted."""
     first = np.zeros(count + 1, np.int32)
@@ -21,7 +21,7 @@ def offsets(keys: Ints, count: int) -> Ints:
     return first
 
 
-@njit(cache=True)
+@kernel
 def grouped(keys: Ints, count: int) -> tuple[Ints, Ints]:
     """`offsets`, and the indices in stable order of key."""
     first = offsets(keys, count)
@@ -32,7 +32,7 @@ def grouped(keys: Ints, count: int) -> tuple[Ints, Ints]:
     return first, order
 
 
-@njit(cache=True)
+@kernel
 def _topological(arcs: Ints, first: Ints, order: Ints) -> Ints:
     """The nodes, less those on or behind a cycle. An order that is right already is kept."""
     nodes = len(first) - 1
@@ -56,7 +56,7 @@ def _topological(arcs: Ints, first: Ints, order: Ints) -> Ints:
     return queue[:size]
 
 
-@njit(cache=True)
+@kernel
 def push(arcs: Ints, scores: Floats, start: int, final: int) -> tuple[Ints, Floats, bool]:
     """The arcs between `start` and `final` in order, with probabilities that sum to 1 at a node.
 
@@ -97,7 +97,7 @@ def push(arcs: Ints, scores: Floats, start: int, final: int) -> tuple[Ints, Floa
     return pushed, weights, True
 
 
-@njit(cache=True)
+@kernel
 def posteriors(arcs: Ints, weights: Floats, nodes: int) -> Floats:
     reached, found = np.zeros(nodes), np.empty(len(weights))
     reached[0] = 1
@@ -107,7 +107,7 @@ def posteriors(arcs: Ints, weights: Floats, nodes: int) -> Floats:
     return found
 
 
-@njit(cache=True)
+@kernel
 def shortfalls(arcs: Ints, weights: Floats, nodes: int) -> Floats:
     """How far the best path through each arc is behind the best path."""
     behind, ahead = np.full(nodes, -np.inf), np.full(nodes, -np.inf)
@@ -122,7 +122,15 @@ def shortfalls(arcs: Ints, weights: Floats, nodes: int) -> Floats:
     return found
 
 
-@njit(cache=True)
+@kernel
+def longest(arcs: Ints, nodes: int) -> int:
+    words = np.zeros(nodes, np.int64)
+    for source, target, label in arcs.T:
+        words[target] = max(words[target], words[source] + (label != 0))
+    return int(words[-1])
+
+
+@kernel
 def oracle_errors(arcs: Ints, nodes: int, reference: Ints) -> int:
     """The least edit distance between `reference` and a path."""
     previous = np.full(nodes, 1 << 30, np.int32)

@@ -6,17 +6,17 @@ An A* search over prefixes, which determinises only the part of the graph that i
 import heapq
 
 import numpy as np
-from numba import njit
 
 from slu.graph.arrays import Floats, Ints, widen
 from slu.graph.paths import offsets
+from slu.kernels import kernel
 
 # The exact search is exponential at worst, so only this many prefixes of each length are extended
 # for each sentence that is asked for.
 PREFIXES = 50
 
 
-@njit(cache=True)
+@kernel
 def _word_arcs(
     arcs: Ints, weights: Floats, first: Ints, mass: Floats, low: int, high: int
 ) -> tuple[list[tuple[int, float]], float]:
@@ -40,7 +40,7 @@ def _word_arcs(
     return found, ended
 
 
-@njit(cache=True)
+@kernel
 def most_probable(
     arcs: Ints, weights: Floats, nodes: int, labels: int, count: int
 ) -> list[tuple[list[int], float]]:

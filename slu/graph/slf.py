@@ -10,7 +10,7 @@ from slu.errors import InputError
 from slu.files import PathLike
 from slu.graph.settings import InputSettings
 from slu.graph.symbols import to_word
-from slu.graph.wordgraph import EPSILON, WordGraph
+from slu.graph.wordgraph import EPSILON, MAX_ARCS, TOO_MANY_ARCS, WordGraph
 
 _FIELD = re.compile(r"""(\w+)=(?:"((?:[^"\\]|\\.)*)"(?!\S)|(\S*))""")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
@@ -71,6 +71,8 @@ class _Lattice:
             self.times[int(fields["I"])] = float(fields.get("t", 0))
         else:
             self.header |= fields
+        if max(len(self.links), int(fields.get("L", 0))) > MAX_ARCS:
+            raise InputError(TOO_MANY_ARCS)
 
     def _scores(self, settings: InputSettings) -> Iterator[float]:
         base = float(self.header.get("base", math.e))

@@ -1,7 +1,7 @@
 """A source: what one recogniser said of each utterance, in any of the formats that are read."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from slu.domain.text import join
@@ -15,11 +15,12 @@ from slu.graph.slf import is_slf, read_slf
 from slu.graph.streams import open_stream
 from slu.graph.symbols import Symbols
 from slu.graph.wordgraph import WordGraph
-from slu.kaldi.nbest import Hypothesis, read_nbest
-from slu.kaldi.tables import read_parsed, read_table
+from slu.kaldi.nbest import Hypothesis, NbestLists
+from slu.kaldi.spool import Spool, View
+from slu.kaldi.tables import read_parsed, read_rows, read_table, repeated
 
 type Evidence = Sequence[Hypothesis] | WordGraph
-type Source = dict[str, Evidence]
+type Source = Mapping[str, Evidence]
 
 
 def top_text(evidence: Evidence) -> str:
@@ -29,13 +30,26 @@ def top_text(evidence: Evidence) -> str:
     return evidence[0].text if evidence else ""
 
 
+class _Spooled(View[Evidence]):
+    def __init__(self, rows: Iterable[tuple[str, tuple[str, Evidence]]]) -> None:
+        """Each key comes with the place that it was read from."""
+        self.spool = self._rows = Spool(rows)
+
+    def __getitem__(self, key: str) -> Evidence:
+        (_, evidence), *others = self._rows[key]
+        if others:
+            raise repeated(others[0][0], key)
+        return evidence
+
+
 def read_text_source(path: PathLike) -> Source:
-    return {key: [Hypothesis(text)] for key, text in read_table(path).items()}
+    rows = read_rows(path)
+    return _Spooled((key, (f"{path}:{line}", [Hypothesis(text)])) for line, key, text in rows)
 
 
 def read_ctm_source(path: PathLike, segments: PathLike | None = None) -> Source:
     with open_stream(path) as stream:
-        return {**read_ctm(decode(stream.read(), path), path, segments)}
+        return read_ctm(decode(stream.read(), path), path, segments)
 
 
 def read_sausage_source(path: PathLike, words: PathLike | None) -> Source:
@@ -73,17 +87,18 @@ def read_lattice_source(
 ) -> Source:
     """Kaldi archives, SLF files, or lists of SLF files whose names end in `.scp`."""
     symbols = Symbols(words)
-    source: Source = {}
-    for path in paths:
-        listed = str(path).endswith(".scp")
-        graphs = (
-            _listed_lattices(Path(path), settings) if listed else _lattices(path, symbols, settings)
-        )
-        for key, graph in graphs:
-            if key in source:
-                raise InputError(f"{path}: the key '{key}' is there twice. Keep one lattice.")
-            source[key] = graph if settings.beam is None else graph.pruned(settings.beam)
-    return source
+
+    def rows() -> Iterator[tuple[str, tuple[str, Evidence]]]:
+        for path in paths:
+            if str(path).endswith(".scp"):
+                graphs = _listed_lattices(Path(path), settings)
+            else:
+                graphs = _lattices(path, symbols, settings)
+            for key, graph in graphs:
+                kept = graph if settings.beam is None else graph.pruned(settings.beam)
+                yield key, (str(path), kept)
+
+    return _Spooled(rows())
 
 
 def _existing(*paths: Path) -> Path | None:
@@ -105,7 +120,7 @@ def read_source(path: Path, settings: InputSettings | None = None) -> Source:
     if (path / "ctm").is_file():
         return read_ctm_source(path / "ctm", _existing(path.absolute().parents[1] / "segments"))
     if (path / "text").is_file() or any(path.glob("**/1best_recog")):
-        return {**read_nbest(path)}
+        return NbestLists(path)
     raise InputError(
         f"{path} holds no hypotheses. Expected text (an n-best list), lat.*.gz or lat.txt with "
         "words.txt, slf.scp, sausages or ctm."

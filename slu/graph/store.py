@@ -1,5 +1,7 @@
 """A directory of word graphs: Kaldi text lattices in `lat.txt`, with `words.txt`."""
 
+import io
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -28,9 +30,22 @@ def write_graphs(directory: Path, graphs: Iterable[tuple[str, WordGraph]]) -> No
     write_lines(directory / "lat.txt", entries())
 
 
-def read_graphs(directory: Path) -> Iterator[tuple[str, WordGraph]]:
+def _seek(stream: io.BufferedReader, key: str) -> None:
+    """Move to an utterance's lattice without parsing those before it."""
+    wanted, at, is_key = [key.encode()], 0, True
+    for line in stream:
+        if is_key and line.removeprefix(BOM_UTF8).split() == wanted:
+            break
+        at, is_key = at + len(line), line.isspace()
+    stream.seek(at)
+
+
+def read_graphs(directory: Path, first: str | None = None) -> Iterator[tuple[str, WordGraph]]:
+    """All of them, or those from the key `first` on."""
     path = directory / "lat.txt"
     if not path.is_file():
         raise InputError(f"there is no {path}. Make it with 'slu graph', or stage 9 of a recipe.")
     with open_stream(path) as stream:
+        if first:
+            _seek(stream, first)
         yield from read_lattices(stream, path, Symbols(directory / "words.txt"), InputSettings())

@@ -13,7 +13,8 @@ from slu.graph.arrays import Floats, Ints
 from slu.graph.sentences import most_probable
 
 EPSILON = ""
-MAX_ARCS = 5_000_000
+MAX_ARCS = 1_000_000
+TOO_MANY_ARCS = f"the lattice has more than the limit of {MAX_ARCS} arcs. Prune it."
 
 type Sentence = tuple[str, ...]
 
@@ -54,7 +55,7 @@ class WordGraph:
         """From arcs in any order, with any log scores. Dead ends go. With no path it is empty."""
         sources, targets, words, scores = list(zip(*arcs, strict=True)) or [(), (), (), ()]
         if len(scores) > MAX_ARCS:
-            raise InputError(f"the lattice has more than the limit of {MAX_ARCS} arcs. Prune it.")
+            raise InputError(TOO_MANY_ARCS)
         if not sum(scores) < math.inf:
             raise InputError("the lattice has a score that is infinite or not a number.")
         nodes = sorted({start, final, *sources, *targets})
@@ -110,6 +111,10 @@ class WordGraph:
 
     def best(self) -> Sentence:
         return self.nbest(1)[0][0]
+
+    def longest(self) -> int:
+        """The most words on any path."""
+        return paths.longest(self.arcs, self.nodes)
 
     def oracle_errors(self, reference: Sequence[str]) -> int:
         """The word errors of the path that is nearest to `reference`."""

@@ -1,15 +1,17 @@
 """N-best lists in Kaldi's layout (`utt-1`, `utt-2`) and in ESPnet's (`1best_recog/`)."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from slu.errors import InputError
-from slu.kaldi.tables import read_parsed, read_table, write_table
+from slu.kaldi.spool import Spool, View
+from slu.kaldi.tables import read_rows, repeated, write_table
 
 MAX_HYPOTHESES = 1000
+_ESPNET = "best_recog"
 
 
 class Hypothesis(NamedTuple):
@@ -38,32 +40,65 @@ def parse_score(text: str) -> float:
     return score
 
 
-def _read_scored(directory: Path) -> Iterator[tuple[str, Hypothesis]]:
-    texts = read_table(directory / "text")
-    if not (directory / "score").exists():
-        yield from ((key, Hypothesis(text)) for key, text in texts.items())
-        return
-    scores = read_parsed(directory / "score", parse_score)
-    if odd := sorted(texts.keys() ^ scores.keys()):
-        raise InputError(f"{directory}: '{odd[0]}' is in one of text and score, and not the other.")
-    yield from ((key, Hypothesis(text, scores[key])) for key, text in texts.items())
+# A line's rank, its number, and its text or score.
+type _Row = tuple[int, int, str]
+
+
+def _rows(directory: Path, name: str) -> Iterator[tuple[str, _Row]]:
+    espnet = sorted(directory.glob(f"**/[0-9]*{_ESPNET}"))
+    for folder in espnet or [directory]:
+        if name == "score" and not (folder / name).exists():
+            continue
+        for number, key, value in read_rows(folder / name):
+            try:
+                utterance, rank = split_key(
+                    f"{key}-{folder.name.removesuffix(_ESPNET)}" if espnet else key
+                )
+            except InputError as error:
+                raise InputError(f"{folder / name}:{number}: {error}") from None
+            yield utterance, (rank, number, value)
+
+
+class NbestLists(View[list[Hypothesis]]):
+    """Each utterance's hypotheses by rank. A list is checked when it is read."""
+
+    def __init__(self, directory: Path) -> None:
+        self._directory = directory
+        self._texts, self._scores = (Spool(_rows(directory, name)) for name in ("text", "score"))
+        self.spool = self._texts
+        self._is_scored = (directory / "score").exists() or bool(self._scores)
+        if odd := next((key for key in self._scores if key not in self._texts), None):
+            raise self._unpaired(odd)
+
+    def _unpaired(self, key: str) -> InputError:
+        return InputError(f"{self._directory}: '{key}' is in one of text and score, not the other.")
+
+    def _ranked(self, rows: list[_Row], key: str, name: str) -> list[_Row]:
+        rows.sort()
+        for before, row in pairwise(rows):
+            if before[0] == row[0]:
+                raise repeated(f"{self._directory / name}:{row[1]}", f"{key}-{row[0]}")
+        return rows
+
+    def __getitem__(self, key: str) -> list[Hypothesis]:
+        texts = self._ranked(self._texts[key], key, "text")
+        if not self._is_scored:
+            return [Hypothesis(text) for _, _, text in texts]
+        scores = self._ranked(self._scores.get(key, []), key, "score")
+        if odd := {row[0] for row in texts} ^ {row[0] for row in scores}:
+            raise self._unpaired(f"{key}-{min(odd)}")
+        found = []
+        for (rank, _, text), (_, number, score) in zip(texts, scores, strict=True):
+            try:
+                found.append(Hypothesis(text, parse_score(score)))
+            except InputError as error:
+                where = f"{self._directory / 'score'}:{number}: {key}-{rank}"
+                raise InputError(f"{where}: {error}") from None
+        return found
 
 
 def read_nbest(directory: Path) -> dict[str, list[Hypothesis]]:
-    """Each utterance's hypotheses by rank."""
-    ranked: dict[str, dict[int, Hypothesis]] = defaultdict(dict)
-    if espnet := sorted(directory.glob("**/[0-9]*best_recog")):
-        for folder in espnet:
-            for key, hypothesis in _read_scored(folder):
-                ranked[key][int(folder.name.removesuffix("best_recog"))] = hypothesis
-    else:
-        for key, hypothesis in _read_scored(directory):
-            try:
-                utterance, rank = split_key(key)
-            except InputError as error:
-                raise InputError(f"{directory / 'text'}: {error}") from None
-            ranked[utterance][rank] = hypothesis
-    return {key: [ranked[key][rank] for rank in sorted(ranked[key])] for key in sorted(ranked)}
+    return dict(NbestLists(directory))
 
 
 def write_nbest(directory: Path, lists: Mapping[str, Sequence[Hypothesis]]) -> None:

@@ -1,6 +1,8 @@
 """Kaldi's text tables: one `key value` a line."""
 
-from collections.abc import Callable, Iterator, Mapping
+import os
+from collections.abc import Callable, Container, Iterator, Mapping
+from pathlib import Path
 
 from slu.errors import InputError
 from slu.files import PathLike, read_lines, write_lines
@@ -13,12 +15,20 @@ def read_rows(path: PathLike) -> Iterator[tuple[int, str, str]]:
         yield number, key, "".join(value)
 
 
-def read_parsed[T](path: PathLike, parse: Callable[[str], T]) -> dict[str, T]:
-    """A table with `parse` applied to each value, sorted by key."""
+def repeated(where: object, key: str) -> InputError:
+    return InputError(f"{where}: the key '{key}' is there twice. Keep one.")
+
+
+def read_parsed[T](
+    path: PathLike, parse: Callable[[str], T], keys: Container[str] | None = None
+) -> dict[str, T]:
+    """A table, or its rows of some `keys`, with `parse` applied to each value, sorted by key."""
     table: dict[str, T] = {}
     for number, key, value in read_rows(path):
+        if keys is not None and key not in keys:
+            continue
         if key in table:
-            raise InputError(f"{path}:{number}: the key '{key}' is there twice. Keep one line.")
+            raise repeated(f"{path}:{number}", key)
         try:
             table[key] = parse(value)
         except ValueError as error:
@@ -28,6 +38,14 @@ def read_parsed[T](path: PathLike, parse: Callable[[str], T]) -> dict[str, T]:
 
 def read_table(path: PathLike) -> dict[str, str]:
     return read_parsed(path, str)
+
+
+def named_files(scp: PathLike) -> list[Path]:
+    """The files that exist among an scp's values, and among the words of its commands."""
+    values = read_table(scp).values()
+    words = (w for each in values for w in (each[:-1].split() if each.endswith("|") else [each]))
+    names = dict.fromkeys(word.strip("'\"") for word in words)
+    return [Path(name) for name in names if os.path.isfile(name)]  # noqa: PTH113
 
 
 def write_table(path: PathLike, table: Mapping[str, str]) -> None:

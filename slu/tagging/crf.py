@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from numba import njit
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from slu.kernels import fast_kernel, kernel
 from slu.tagging.decoders import SoftmaxDecoder
 
 type Floats = NDArray[np.float32]
 type Ints = NDArray[np.int64]
 
 
-@njit(cache=True, fastmath=True)
+@fast_kernel
 def forward_backward(
     emissions: Floats, transitions: Floats, lengths: Ints
 ) -> tuple[float, Floats, Floats]:
@@ -61,7 +61,7 @@ def forward_backward(
     return total, marginals, (pairs * moves).astype(np.float32)
 
 
-@njit(cache=True)
+@kernel
 def viterbi(emissions: Floats, transitions: Floats, lengths: Ints) -> Ints:
     rows, steps, size = emissions.shape
     tags, best = np.zeros((rows, steps), np.int64), np.empty((steps, size), np.float32)

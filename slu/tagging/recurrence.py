@@ -7,13 +7,13 @@ inputs share their steps, as the paths of a word graph mostly do.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from slu.kernels import fast_kernel, kernel
 
 type Floats = NDArray[np.float32]
 type Ints = NDArray[np.int64]
 
-_kernel = njit(cache=True, fastmath=True, error_model="numpy")
 _F = np.float32
 
 
@@ -37,7 +37,7 @@ class Tape(NamedTuple):
     hidden: Floats
 
 
-@njit(cache=True)
+@kernel
 def number_rows(inputs: Floats, lengths: Ints, share: bool) -> tuple[Floats, Ints]:
     """The inputs less the padding, and each position's row. With `share`, equal ones have one."""
     size, steps, width = inputs.shape
@@ -63,7 +63,7 @@ def number_rows(inputs: Floats, lengths: Ints, share: bool) -> tuple[Floats, Int
     return rows[:count], numbers
 
 
-@njit(cache=True)
+@kernel
 def grow(numbers: Ints, lengths: Ints, backwards: bool) -> Forest:
     row, parent = np.empty((2, lengths.sum()), np.int64)
     levels, step = np.zeros(lengths.max() + 1, np.int64), np.zeros_like(numbers)
@@ -87,7 +87,7 @@ def grow(numbers: Ints, lengths: Ints, backwards: bool) -> Forest:
     return Forest(row[:count], parent[:count], levels, step)
 
 
-@_kernel
+@fast_kernel
 def _tanh(x: np.float32) -> np.float32:
     """Lambert's continued fraction at half the angle: exact to 1e-6, and it vectorises."""
     half = min(max(x, _F(-9)), _F(9)) * _F(0.5)
@@ -97,14 +97,14 @@ def _tanh(x: np.float32) -> np.float32:
     return _F(_F(2) * above * below / (above * above + below * below))
 
 
-@_kernel
+@fast_kernel
 def _activate(gates: Floats, added: Floats, scale: Floats) -> None:
     """A `scale` of 1 gives tanh, and a half the sigmoid."""
     for j in range(len(gates)):
         gates[j] = _tanh((gates[j] + added[j]) * scale[j]) * scale[j] + (_F(1) - scale[j])
 
 
-@_kernel
+@fast_kernel
 def _update(gates: Floats, before: Floats, cell: Floats, hidden: Floats) -> None:
     size = len(cell)
     enter, forget, new, leave = gates[:size], gates[size:], gates[2 * size :], gates[3 * size :]
@@ -114,7 +114,7 @@ def _update(gates: Floats, before: Floats, cell: Floats, hidden: Floats) -> None
         hidden[j] = leave[j] * _tanh(cell[j])
 
 
-@_kernel
+@fast_kernel
 def _gather(table: Floats, rows: Ints, found: Floats) -> None:
     for k, row in enumerate(rows):
         source, target = table[row], found[k]
@@ -122,7 +122,7 @@ def _gather(table: Floats, rows: Ints, found: Floats) -> None:
             target[j] = source[j]
 
 
-@_kernel
+@fast_kernel
 def forward(projected: Floats, recurrent: Floats, forest: Forest) -> Tape:
     """`projected` is each row's share of the gates, with the biases."""
     count, size = len(forest.row), recurrent.shape[1]
@@ -146,7 +146,7 @@ def forward(projected: Floats, recurrent: Floats, forest: Forest) -> Tape:
     return Tape(gates, cell, hidden)
 
 
-@_kernel
+@fast_kernel
 def _derive(gates: Floats, before: Floats, cell: Floats, outer: Floats, inner: Floats) -> None:
     """Turn `gates` into their gradients, and `inner` from the cell's into the earlier cell's."""
     size = len(cell)
@@ -165,7 +165,7 @@ def _derive(gates: Floats, before: Floats, cell: Floats, outer: Floats, inner: F
         inner[j] *= gate
 
 
-@_kernel
+@fast_kernel
 def backward(outer: Floats, recurrent: Floats, forest: Forest, tape: Tape) -> None:
     """From the gradients of the hidden states, put those of the gates in place of the gates."""
     inner, empty = np.zeros_like(outer), np.zeros(outer.shape[1], _F)

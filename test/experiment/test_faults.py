@@ -1,15 +1,6 @@
 """The results must not depend on where the jobs ran, or on how often the run was broken."""
 
-import contextlib
-import os
 import resource
-import shutil
-import signal
-import socket
-import subprocess
-import tempfile
-import time
-from pathlib import Path
 
 import pytest
 
@@ -25,25 +16,11 @@ def expected(fresh, tmp_path_factory):
     return recipe.results()
 
 
-def wait_for(condition, seconds=240):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
-
-
-def test_killed_in_every_step_and_out_of_space(expected, fresh, environment, tmp_path):
+def test_killed_in_every_step_and_out_of_space(expected, fresh, kill_when, tmp_path):
     recipe = fresh(tmp_path / "recipe")
 
     def kill_at(pattern):
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(
-            recipe.words(*OPTIONS), env=environment, start_new_session=True, **quiet
-        ) as run:
-            wait_for(lambda: any(recipe.folder.glob(pattern)) or run.poll() is not None)
-            assert run.poll() is None, pattern
-            os.killpg(run.pid, signal.SIGKILL)
-        time.sleep(0.5)
+        kill_when(recipe.words(*OPTIONS), recipe.folder, pattern)
 
     kill_at(".data.partial/train/text")
     kill_at("exp/embeddings/.*.partial/task.log")
@@ -54,6 +31,7 @@ def test_killed_in_every_step_and_out_of_space(expected, fresh, environment, tmp
     kill_at("exp/slu/linker/.*.partial/confusions.json")
     kill_at("exp/slu/linker/*/decode_*/.*.partial")
     kill_at("exp/.scores.partial")
+    kill_at("exp/.model.partial")
     recipe.run(*OPTIONS)
     assert recipe.results() == expected
     assert any(
@@ -82,67 +60,6 @@ def test_the_users_own_job_script(expected, fresh, tmp_path):
     assert recipe.results() == expected
 
 
-def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
-
-
-@pytest.fixture(scope="module")
-def slurm(program):
-    """A one-node cluster on the loopback address. Gives the variables that reach it."""
-    if os.geteuid():
-        pytest.skip("starting Slurm needs root")
-    munged, controller, node = map(program, ("munged", "slurmctld", "slurmd"))
-    folder, host = Path(tempfile.mkdtemp(prefix="slurm")), socket.gethostname().split(".")[0]
-    (folder / "key").write_bytes(os.urandom(128))
-    (folder / "key").chmod(0o600)
-    (folder / "slurm.conf").write_text(f"""
-        ClusterName=test
-        SlurmctldHost={host}(127.0.0.1)
-        SlurmctldPort={free_port()}
-        SlurmdPort={free_port()}
-        SlurmUser=root
-        AuthInfo=socket={folder}/munge
-        CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-        ProctrackType=proctrack/linuxproc
-        TaskPlugin=task/none
-        MpiDefault=none
-        SelectType=select/cons_tres
-        SelectTypeParameters=CR_CPU
-        SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
-        SlurmdParameters=config_overrides
-        StateSaveLocation={folder}/state
-        SlurmdSpoolDir={folder}/spool
-        SlurmctldPidFile={folder}/controller.pid
-        SlurmdPidFile={folder}/node.pid
-        NodeName={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=20000
-        PartitionName=all Nodes={host} Default=YES State=UP
-    """)
-    variables = {"SLURM_CONF": str(folder / "slurm.conf")}
-    places = (f"--{name}-file={folder}/{name}" for name in ("key", "pid", "seed"))
-    commands = [
-        [munged, "-F", "-f", f"--socket={folder}/munge", *places],
-        [controller, "-D"],
-        [node, "-D"],
-    ]
-
-    def is_idle():
-        shown = subprocess.run(
-            ["sinfo", "-h", "-o", "%t"], env=os.environ | variables, capture_output=True
-        )
-        return shown.stdout.strip() == b"idle"
-
-    with contextlib.ExitStack() as stack:
-        stack.callback(shutil.rmtree, folder)
-        for command in commands:
-            daemon = stack.enter_context(subprocess.Popen(command, env=os.environ | variables))
-            stack.callback(daemon.terminate)
-            wait_for((folder / "munge").exists, 20)
-        wait_for(is_idle, 60)
-        yield variables
-
-
 def test_one_line_moves_the_run_to_slurm(expected, fresh, slurm, root, tmp_path):
     recipe = fresh(tmp_path / "my recipe")
     local = (root / "cmd.sh").read_text()
@@ -151,41 +68,3 @@ def test_one_line_moves_the_run_to_slurm(expected, fresh, slurm, root, tmp_path)
     recipe.run(*OPTIONS, "--nj", "2", env=slurm)
     assert (recipe.exp / "log/q/networks.2.log").exists()
     assert recipe.results() == expected
-
-
-@pytest.fixture
-def submit(slurm, environment, root, tmp_path):
-    def submit(*command):
-        words = [
-            "slu",
-            "job",
-            "--config",
-            root / "conf/slurm.conf",
-            "JOB=1:2",
-            "a.JOB.log",
-            *command,
-        ]
-        return subprocess.Popen(
-            words, cwd=tmp_path, env=environment | slurm, stderr=subprocess.PIPE, text=True
-        )
-
-    return submit
-
-
-def test_a_failed_or_cancelled_slurm_task_fails_with_its_log_named(submit, shell, slurm, tmp_path):
-    assert "1 of 2 jobs failed. See a.2.log" in submit("test", "JOB", "=", "1").communicate()[1]
-    (tmp_path / "a.2.log").unlink()
-    job = submit("sleep", "300")
-    wait_for((tmp_path / "a.2.log").exists)
-    shell("scancel", "--name", "a", env=slurm)
-    error = job.communicate(timeout=120)[1]
-    assert "2 of 2 jobs failed. See a.1.log" in error
-    assert "CANCELLED" in error
-
-
-def test_stopping_leaves_no_slurm_job_behind(submit, shell, slurm, tmp_path):
-    job = submit("sleep", "300")
-    wait_for((tmp_path / "a.2.log").exists)
-    job.terminate()
-    job.communicate()
-    wait_for(lambda: not shell("squeue", "-h", env=slurm).stdout, 60)

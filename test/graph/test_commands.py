@@ -54,7 +54,7 @@ def test_make_graphs_covers_the_set_and_records_its_weights(cli, write, tmp_path
     long = write("long", f"u1 {'a ' * 1001}\nu2 tea\n")
     assert "u1 counts as empty" in cli("make-graphs", "{}", lang, data, out, f"a={long}")[2]
     assert cli("best-path", out, "-")[1] == "u1\nu2 tea\nu3\n"
-    assert "u1: a hypothesis has 1001" in cli("graph", out, "--text", long)[2]
+    assert "u1: it has 1001" in cli("graph", out, "--text", long)[2]
     other = write("other", "x1 tea\n")
     assert "keys are like 'x1'" in cli("make-graphs", "{}", lang, data, out, f"a={other}")[2]
 

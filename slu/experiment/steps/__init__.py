@@ -1,6 +1,5 @@
 """The table of steps. A step turns a run into tasks, and run.sh groups steps into stages."""
 
-import sys
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -23,21 +22,24 @@ from slu.experiment.task import Task
 class Step(NamedTuple):
     """`queue` names a variable of cmd.sh. A job gets `gpus`, if `--ngpu` allows as many.
 
+    A `distributed` one gets all of `--ngpu` on each of `--nodes`.
     A step with no queue runs where run.sh does, which may be the only machine with a network.
     """
 
     tasks: Callable[[Run], list[Task]]
     queue: Literal["train_cmd", "cuda_cmd", "decode_cmd"] | None
     gpus: int = 0
+    distributed: bool = False
 
 
 STEPS = {
     "data": Step(data.tasks, None),
     "download": Step(downloads.tasks, None),
     "synthesis": Step(speech.synthesis, "train_cmd"),
+    "recordings": Step(speech.digests, "train_cmd"),
     "features": Step(speech.features, "train_cmd"),
-    "pretrain": Step(asr_training.pretraining, "cuda_cmd", gpus=sys.maxsize),
-    "finetune": Step(asr_training.fine_tuning, "cuda_cmd", gpus=sys.maxsize),
+    "pretrain": Step(asr_training.pretraining, "cuda_cmd", distributed=True),
+    "finetune": Step(asr_training.fine_tuning, "cuda_cmd", distributed=True),
     "lm": Step(asr_training.language_models, "cuda_cmd", gpus=1),
     "sources": Step(recognition.sources, "decode_cmd", gpus=1),
     "recognise": Step(recognition.decodes, "decode_cmd", gpus=1),
@@ -60,6 +62,7 @@ STEPS = {
 MADE_BY = {
     "data/": "1",
     "dump/models/": "1",
+    "dump/recordings/": "1",
     "dump/fbank/": "2",
     "dump/tokens/": "2",
     "exp/asr_pretrain": "3",

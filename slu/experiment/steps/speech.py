@@ -10,9 +10,11 @@ from slu.errors import InputError
 from slu.experiment.run import DATA, LANG, NotApplicableError, Run
 from slu.experiment.steps.downloads import pretrained_path
 from slu.experiment.task import OUTPUT, Task
+from slu.kaldi.tables import named_files
 
 FBANK = Path("dump/fbank")
 TOKENS = Path("dump/tokens")
+DIGESTS = Path("dump/recordings")
 
 
 def config_path(run: Run, name: str) -> Path:
@@ -26,7 +28,7 @@ def recordings(set_name: str) -> tuple[list[Path], list[Path]]:
     data = DATA / set_name
     if (data / "utt2spk").exists() and not (data / "wav.scp").exists():
         raise InputError(f"{data} has no wav.scp. Add one, or name the set in asr.synthesis.")
-    return [data / "wav.scp"], [data / "segments", data / "utt2spk"]
+    return [data / "wav.scp"], [data / "segments", data / "utt2spk", DIGESTS / set_name]
 
 
 def synthesis(run: Run) -> list[Task]:
@@ -47,6 +49,23 @@ def synthesis(run: Run) -> list[Task]:
     if not found:
         raise NotApplicableError("the recipe synthesises no speech")
     return found
+
+
+def digests(run: Run) -> list[Task]:
+    """These follow the recordings' sizes and times, and later stages only their contents."""
+    asr = run.config.asr
+    tables = sorted(DATA.glob("*/wav.scp")) if asr.sources or asr.trainings else []
+    if not tables:
+        raise NotApplicableError("the recipe reads no recordings")
+    return [
+        Task.of(
+            DIGESTS / table.parent.name,
+            ["slu", "digest-recordings", table, OUTPUT],
+            [table],
+            named_files(table),
+        )
+        for table in tables
+    ]
 
 
 def model_path(run: Run, model: str) -> Path:

@@ -1,0 +1,64 @@
+"""Rows by key, kept on disk, so that memory does not grow with a corpus."""
+
+import pickle
+import sqlite3
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import groupby
+from operator import itemgetter
+
+
+@contextmanager
+def _on_disk() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise OSError(f"cannot write a temporary file: {error}. Set TMPDIR elsewhere.") from None
+
+
+class Spool[T](Mapping[str, list[T]]):
+    """Each key's rows in the order given. Keys come in any order, and are listed sorted."""
+
+    def __init__(self, rows: Iterable[tuple[str, T]]) -> None:
+        # With no name, the database is a file that only this process can reach.
+        self._base = sqlite3.connect("")
+        weakref.finalize(self, self._base.close)
+        runs = groupby(rows, itemgetter(0))
+        with _on_disk():
+            self._base.execute("create table runs (key text, rows blob)")
+            self._base.executemany(
+                "insert into runs values (?, ?)",
+                ((key, pickle.dumps([row for _, row in run])) for key, run in runs),
+            )
+            self._base.execute("create index keys on runs (key)")
+
+    def __getitem__(self, key: str) -> list[T]:
+        runs = self._base.execute("select rows from runs where key = ? order by rowid", (key,))
+        if rows := [row for (run,) in runs for row in pickle.loads(run)]:
+            return rows
+        raise KeyError(key)
+
+    def __contains__(self, key: object) -> bool:
+        return bool(self._base.execute("select 1 from runs where key = ?", (key,)).fetchone())
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for (key,) in self._base.execute("select distinct key from runs order by key"))
+
+    def __len__(self) -> int:
+        return int(self._base.execute("select count(distinct key) from runs").fetchone()[0])
+
+
+class View[T](Mapping[str, T]):
+    """A mapping with a spool's keys, whose values a subclass works out when they are asked for."""
+
+    spool: Mapping[str, object]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self.spool
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.spool)
+
+    def __len__(self) -> int:
+        return len(self.spool)

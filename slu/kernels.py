@@ -1,0 +1,50 @@
+"""Numba's compiler, with a cache that many jobs can fill at once."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from numba import njit
+from numba.core.caching import FunctionCache
+
+
+class _Cache(FunctionCache):
+    """Numba numbers a function's files, and lists them in an index.
+
+    Two jobs can take one number for different types or processors, and later jobs then run the
+    wrong code. Here a file is named by all that it depends on, and there is no index.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._files: Any = self._cache_file
+        self._cache_file: Any = self
+
+    def _file(self, key: object) -> str:
+        depends = repr((key, self._files._version, self._files._source_stamp))
+        return str(
+            self._files._data_name(int(hashlib.sha256(depends.encode()).hexdigest()[:15], 16))
+        )
+
+    def load(self, key: object) -> Any:
+        with suppress(OSError):
+            return self._files._load_data(self._file(key))
+        return None
+
+    def save(self, key: object, data: object) -> None:
+        with suppress(OSError):
+            self._files._save_data(self._file(key), data)
+
+
+def kernel[F: Callable[..., Any]](function: F, **options: Any) -> F:
+    compiled: Any = njit(**options)(function)
+    # Neither the installation nor the home directory may be writable.
+    with suppress(RuntimeError):
+        compiled._cache = _Cache(function)
+    return compiled  # type: ignore[no-any-return]
+
+
+def fast_kernel[F: Callable[..., Any]](function: F) -> F:
+    """For finite numbers, in loops that should be vectorised."""
+    return kernel(function, fastmath=True, error_model="numpy")

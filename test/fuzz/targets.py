@@ -1,0 +1,129 @@
+"""Our parsers, each with files to start from. Each must give a result or an `InputError`.
+
+Run as a program, it fuzzes one for longer with atheris, which is not among the dependencies:
+
+    export NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(mktemp -d)
+    python test/fuzz/targets.py slf -max_total_time=60
+"""
+
+import contextlib
+import re
+import struct
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+if __name__ == "__main__":
+    import atheris
+
+    # A kernel cannot be compiled from instrumented code.
+    PARSERS = "graph.slf graph.lattices graph.ctm graph.sausages graph.symbols domain.items "
+    PARSERS += "domain.ontology corpora.templates corpora.generator kaldi.nbest schema"
+    instrumented = atheris.instrument_imports(include=[f"slu.{name}" for name in PARSERS.split()])
+else:
+    instrumented = contextlib.nullcontext()
+
+with instrumented:
+    from slu.corpora import generator
+    from slu.domain.items import format_items, read_semantic
+    from slu.domain.items import parse_items as parse
+    from slu.errors import InputError
+    from slu.graph.combine import combine
+    from slu.graph.settings import InputSettings
+    from slu.graph.sources import read_source
+    from slu.kaldi.nbest import Hypothesis
+
+
+def _arc(word, cost, target):
+    return struct.pack("<iI2fi", word, word, cost, 1, target)
+
+
+BINARY = (
+    b"u \0B"
+    + struct.pack("<ii6si8siiQqqq", 2125659606, 6, b"vector", 8, b"lattice4", 2, 0, 0, 0, 2, 0)
+    + struct.pack("<2fq", float("inf"), float("inf"), 2)
+    + _arc(1, 0.5, 1)
+    + _arc(2, 2, 1)
+    + struct.pack("<2fq", 0, 0, 0)
+)
+SLF = """VERSION=1.0
+base=10 lmscale=2 wdpenalty=-1 start=0
+N=3 L=3
+I=0 t=0
+I=1 t=0.5 W="a\\101"
+I=2 t=1 W=!NULL
+J=0 S=0 E=1 a=-3 l=-1
+J=1 S=0 E=1 W=b(2) a=-4 l=-2 p=0.2
+J=2 S=1 E=2
+"""
+DOMAIN = """language: en
+acts: [inform, deny, bye]
+slots:
+  city: &city {values: [Rome, New York], synonyms: {Rome: [Roma]}, unspoken: [any]}
+  home: *city
+phrases: {go: [go, "drive [me | ]"]}
+generate: {train: 6, valid: 2, dev: 0, test: 2}
+sentences:
+  - "<go> to {city} from [Roma](home) [anywhere](city=any)"
+  - {text: "not {deny(city)} \\\\[", act: deny, weight: 2}
+  - {text: that is all, items: bye()}
+"""
+
+
+def items(path):
+    for found in read_semantic(path).values():
+        assert parse(format_items(found)) == found
+
+
+def graphs(path):
+    """What is read goes through the kernels, alone and beside another source."""
+    (path.parent / "words.txt").write_text("<eps> 0\na 1\nb 2\n")
+    for evidence in read_source(path.parent).values():
+        for others in ([], [Hypothesis("a b")]):
+            graph = combine({"own": evidence, "other": others}, InputSettings(beam=9), None)
+            assert all(0 < share <= 1 for _, share in graph.nbest(3))
+            assert graph.oracle_errors(graph.best()) == 0
+
+
+def domain(path):
+    # The size that is asked for is no fault of the file, but it takes its time.
+    if not re.search(rb"[0-9]{4}|[0-9]e", path.read_bytes()):
+        assert generator.read(path).sets["train"]
+
+
+TARGETS = {
+    "items": (items, "semantic", 'u1 a(); b(c=d e); f("g;"="\\u00e9")\nu2\n'),
+    "slf": (graphs, "lat.txt", SLF),
+    "kaldi-text": (graphs, "lat.txt", "u \n0 1 1 1,2,3_4\n0 1 2 0.5,1,\n1 2 0 0\n2 0,1,\n\nv\n0\n"),
+    "kaldi-binary": (graphs, "lat.txt", BINARY),
+    "ctm": (graphs, "ctm", ";; c\nr 1 0.0 0.5 a 0.9\nr 1 0.5 0.2 @\nr 2 0.1 1e1 b\n"),
+    "sausages": (graphs, "sausages", "u [ 1 0.9 <eps> 0.1 ] [ 2 1 ]\n"),
+    "nbest": (graphs, "text", "u-1 a b\nu-2 a 播放\nu-10\nv-w-1 12\n"),
+    "domain": (domain, "domain.yaml", DOMAIN),
+}
+
+
+def seed(name):
+    content = TARGETS[name][2]
+    return content if isinstance(content, bytes) else content.encode()
+
+
+def run(name, content):
+    """Whether the content was accepted."""
+    check, file, _ = TARGETS[name]
+    with TemporaryDirectory() as folder:
+        Path(folder, file).write_bytes(content)
+        try:
+            check(Path(folder, file))
+        except InputError:
+            return False
+    return True
+
+
+if __name__ == "__main__":
+    name, *options = sys.argv[1:]
+    run(name, seed(name))
+    with TemporaryDirectory() as corpus:
+        Path(corpus, "seed").write_bytes(seed(name))
+        atheris.Setup([name, corpus, "-timeout=20", *options], lambda content: run(name, content))
+        atheris.Fuzz()
