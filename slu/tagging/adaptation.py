@@ -70,6 +70,22 @@ def carry_over(source: Tagger, target: Tagger) -> None:
             raise _mismatch(source)
 
 
+@torch.no_grad()
+def start_halfway(source: Tagger, target: Tagger) -> None:
+    """As `carry_over`, with the LSTMs and the decoder halfway back to their random weights.
+
+    A network that has converged on other domains is slow to learn new slots (Ash and Adams, 2020).
+    """
+    fresh = [
+        (weight, weight.clone())
+        for name, weight in target.network.named_parameters()
+        if name.startswith(("encoder.lstm.", "decoder."))
+    ]
+    carry_over(source, target)
+    for weight, random in fresh:
+        weight.lerp_(random, 0.5)
+
+
 def _mismatch(source: Tagger) -> InputError:
     settings = source.featuriser.settings
     return InputError(

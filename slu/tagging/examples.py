@@ -37,13 +37,17 @@ class Sentence(NamedTuple):
 
 
 class Example(NamedTuple):
-    """`spans` carry whole items. `share` is the chance that an epoch uses the example."""
+    """`spans` carry whole items. `share` is the chance that an epoch uses the example.
+
+    One that is `borrowed` from another domain teaches tags alone.
+    """
 
     key: str
     sentence: Sentence
     spans: list[Span]
     classes: list[Item]
     share: float = 1.0
+    borrowed: bool = False
 
 
 def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:

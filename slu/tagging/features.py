@@ -190,7 +190,7 @@ class Featuriser:
         return Batch._make([*map(self._tensor, arrays), [each.tokens for each in sentences]])
 
     def targets(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
-        """Tags and sentence classes."""
+        """Tags, and sentence classes, which are -1 where they are unknown."""
         tags = np.zeros((len(examples), max(len(e.sentence.tokens) for e in examples)), np.int64)
         classes = np.zeros((len(examples), len(self.class_ids)), np.float32)
         for row, example in enumerate(examples):
@@ -201,4 +201,5 @@ class Featuriser:
             for item in example.classes:
                 if item in self.class_ids:
                     classes[row, self.class_ids[item]] = 1
+        classes[[example.borrowed for example in examples]] = -1
         return self._tensor(tags), self._tensor(classes)

@@ -19,6 +19,7 @@ from slu.tagging.settings import NetworkSettings
 
 # A small set is repeated to this size, so that an epoch has enough steps to be worth judging.
 _LEAST_EPOCH = 800
+_BORROWED_AN_EPOCH = 300
 
 
 def _draw(examples: Sequence[Example], chance: random.Random) -> list[Example]:
@@ -67,11 +68,22 @@ class Lessons:
     def _substitution(self) -> Substitution:
         return Substitution(self.examples + self.donors, self.domain)
 
+    @cached_property
+    def _borrowed(self) -> list[Example]:
+        """The donors that need no tag but ours. They keep the common slots from being forgotten."""
+        labels = {span.label.label for example in self.examples for span in example.spans}
+        return [
+            each._replace(borrowed=True)
+            for each in self.donors
+            if self.settings.acoustic == "none" and {s.label.label for s in each.spans} <= labels
+        ]
+
     def batches(self, chance: random.Random) -> list[list[Example]]:
         drawn = _draw(self.examples, chance) or self.examples
         drawn = drawn * math.ceil(_LEAST_EPOCH / len(drawn))
         if rate := self.settings.substitution:
             drawn = [self._substitution.apply(example, rate, chance) for example in drawn]
+        drawn += chance.sample(self._borrowed, min(_BORROWED_AN_EPOCH, len(self._borrowed)))
         return shuffled_batches(
             drawn, lambda e: len(e.sentence.tokens), self.settings.batch_size, chance
         )

@@ -68,7 +68,7 @@ class Network(nn.Module):
         if self.classifier:
             scores = self.classifier(states, batch)
             loss = loss + nn.functional.binary_cross_entropy_with_logits(
-                scores, classes, reduction="sum"
+                scores, classes, classes >= 0, reduction="sum"
             )
         return loss
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from slu.corpora.utterances import Training
 from slu.errors import InputError
 from slu.scoring.semantic import count_matches, scores, total
-from slu.tagging.adaptation import Adversary, carry_over, share_inputs
+from slu.tagging.adaptation import Adversary, carry_over, share_inputs, start_halfway
 from slu.tagging.examples import Example
 from slu.tagging.features import Vocabulary, pooled
 from slu.tagging.lessons import Lessons
@@ -164,7 +164,7 @@ def train(
     ]
     _initialise(taggers[0], each[0], vectors)
     if source:
-        carry_over(source, taggers[0])
+        (start_halfway if sources else carry_over)(source, taggers[0])
     _fit(taggers, each, training.seed, directory)
     _add_unseen(taggers[0], vectors)
     taggers[0].save(directory)

@@ -1,3 +1,4 @@
+import random
 import shutil
 
 import pytest
@@ -60,6 +61,22 @@ def test_fine_tuning_starts_from_a_packed_model_or_from_sources(training, tmp_pa
     train(replace(SMALL, epochs=1), training, tmp_path / "scratch")
     train(replace(SMALL, epochs=1, adapt=sources), training, tmp_path / "b")
     assert f1(training, tmp_path / "b") > f1(training, tmp_path / "scratch")
+
+
+def test_other_domains_lend_only_sentences_with_our_tags_and_none_of_their_classes(training):
+    lessons = Lessons.read(SMALL, training)
+    lessons.donors = lessons.examples
+    lessons.examples = [e for e in lessons.donors if all(s.label.slot == "place" for s in e.spans)]
+    drawn = [example for batch in lessons.batches(random.Random(0)) for example in batch]
+    lent = [example for example in drawn if example.borrowed]
+    assert {span.label.slot for example in lent for span in example.spans} == {"place"}
+    tagger = untrained(training, SMALL)
+    batch = tagger.featuriser.batch([example.sentence for example in lent])
+    tagger.network.loss(
+        tagger.network.encode(batch), batch, *tagger.featuriser.targets(lent)
+    ).backward()
+    assert tagger.network.decoder.output.weight.grad.any()
+    assert not tagger.network.classifier.output.weight.grad.any()
 
 
 def test_the_adversary_reverses_the_shared_encoders_gradient_alone(training):
