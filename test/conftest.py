@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,14 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def root():
     return ROOT
+
+
+@pytest.fixture(scope="session")
+def examples():
+    """The code blocks of one language on a page of the manual."""
+    return lambda page, language: re.findall(
+        rf"```{language}\n(.*?) *```", (ROOT / "docs" / f"{page}.md").read_text(), re.DOTALL
+    )
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -10,10 +9,6 @@ import sys
 import pytest
 
 pytestmark = pytest.mark.slow
-
-
-def blocks(path, language):
-    return re.findall(rf"```{language}\n(.*?)```", path.read_text(), re.DOTALL)
 
 
 @pytest.fixture(scope="module")
@@ -50,20 +45,20 @@ def install(uv, root, folder, source):
     return run
 
 
-def test_the_manual_from_a_wheel(uv, root, clone, tmp_path):
+def test_the_manual_from_a_wheel(uv, root, examples, clone, tmp_path):
     subprocess.run(
         [uv, "build", "-q", "--python", sys.executable, "--out-dir", tmp_path, clone], check=True
     )
     run = install(uv, root, tmp_path, *tmp_path.glob("*.whl"))
     assert run("python -c 'import espnet2' || echo absent").strip() == "absent"
-    start, sheet = blocks(root / "docs/new-domain.md", "sh")
+    start, sheet = examples("new-domain", "sh")
     answer = json.loads(run(start).splitlines()[-1])
     assert {item["value"] for item in answer["items"]} == {"cheap", "Thai"}
     recipe = tmp_path / "my-domain"
     run(sheet, recipe)
     assert (tmp_path / "mine/data/train/hyps/given/text").exists()
     shutil.rmtree(recipe / "data")
-    (commands,), (program,) = (blocks(root / "docs/python.md", each) for each in ("sh", "python"))
+    (commands,), (program,) = (examples("python", each) for each in ("sh", "python"))
     assert "address" in run(commands, recipe)
     (recipe / "example.py").write_text(f"{program}\nprint(answers[1]['items'][0]['act'])")
     assert run("python example.py", recipe).strip() == "cancel"

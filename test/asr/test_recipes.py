@@ -32,7 +32,9 @@ asr:
 """
 
 
-def test_navigation_runs_all_thirteen_stages(root, tiny_config, shell, write, tmp_path, cli):
+def test_navigation_runs_all_thirteen_stages(
+    root, tiny_config, shell, write, tmp_path, cli, examples, monkeypatch
+):
     recipe = shutil.copytree(root / "egs/navigation/lexicon", tmp_path / "lexicon").parent
     lines = (root / "egs/navigation/domain.yaml").read_text().splitlines()
     sizes = "generate: {train: 24, valid: 6, dev: 0, test: 6}"
@@ -72,6 +74,15 @@ systems: [crf_lf_af_ee]
     loaded = slu.load(model)
     assert loaded.parse(audio=soundfile.read(next(iter(recordings.values())))) == heard[0]
     assert loaded.parse("去天坛公园")["text"] == "去天坛公园"
+
+    # The manual's examples.
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "exp").symlink_to(".")
+    samples, rate = soundfile.read(next(iter(recordings.values())), dtype="int16")
+    soundfile.write("order.wav", samples, rate)
+    (command,), (script,) = examples("audio", "sh"), examples("audio", "python")
+    assert json.loads(cli(*command.split()[1:])[1]) == heard[0]
+    exec(script, {"slu": slu, "samples": samples})
 
 
 def speak(path, text):

@@ -112,6 +112,19 @@ def test_dstc2_is_fetched_and_read(root, shell, write, tmp_path, program, cli):
     assert "cut short" in cli("prepare", "dstc2", cut, tmp_path / "none")[2]
 
 
+def test_an_archive_writes_nothing_of_its_own(write, tmp_path, cli):
+    release(write, tmp_path)
+    outside = tmp_path / "outside"
+    with tarfile.open(tmp_path / "theirs.tar", "w") as archive:
+        archive.add(tmp_path / "traindev", f"../../../../../../../..{outside}")
+        link = tarfile.TarInfo("log.json")
+        link.type, link.linkname = tarfile.SYMTYPE, str(outside)
+        archive.addfile(link)
+    assert cli("prepare", "dstc2", tmp_path / "theirs.tar", tmp_path / "data")[0] == 0
+    assert (tmp_path / "data/dev/text").exists()
+    assert not outside.exists()
+
+
 @pytest.mark.slow
 def test_dstc2(root, corpora, shell, write, tmp_path, monkeypatch):
     wanted = ["live+batch", "live_1best", "rover"]

@@ -1,5 +1,6 @@
 import pytest
 
+from slu.domain.items import parse_item
 from slu.domain.ontology import Ontology
 from slu.errors import InputError
 
@@ -18,6 +19,16 @@ def test_values_come_back_as_written(write, tmp_path):
     assert ontology.slots["b"].values[:2] == ("v0", "v1")
     ontology.save(tmp_path / "lang")
     assert Ontology.load(tmp_path / "lang") == ontology
+
+
+def test_a_value_list_as_people_save_it(write):
+    path = write("o.yaml", "language: en\nslots: {a: {values: a.txt}}")
+    write("a.txt", "New\xa0York\xa0\n")
+    (value,) = Ontology.load(path).slots["a"].values
+    assert value == "New York" == parse_item("inform(a=New\xa0York)").value
+    write("a.txt", "\n")
+    with pytest.raises(InputError, match=r"a\.txt is empty"):
+        Ontology.load(path)
 
 
 @pytest.mark.parametrize(

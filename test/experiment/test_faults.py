@@ -39,6 +39,16 @@ def test_killed_in_every_step_and_out_of_space(expected, fresh, kill_when, tmp_p
     )
 
 
+def test_only_stage_1_needs_the_network(corpora, fresh, write, tmp_path):
+    recipe = fresh(tmp_path / "recipe")
+    encoder = "{model: sentence-transformers/all-MiniLM-L6-v2, frozen_layers: 5}"
+    config = write("c.yaml", f"catalogue: {{crf: {{encoder: {encoder}, epochs: 1}}}}")
+    options = "--systems", "crf", "--config", config
+    recipe.run(*options, "--stop-stage", 1)
+    recipe.run(*options, env={"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")})
+    assert all(row["f1"] > 50 for row in recipe.results())
+
+
 KALDI_STYLE = r"""#!/usr/bin/env bash
 # As run.pl and slurm.pl do: rebuild the command as a shell line, and run it after path.sh.
 while [[ $1 == --* ]]; do shift 2; done

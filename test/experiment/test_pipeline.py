@@ -95,6 +95,58 @@ def test_an_edited_reference_redoes_only_the_scores(restored):
     assert restored.results() != before
 
 
+NETWORK, TAGGER = "exp/networks/crf_lf_ee/seed", "exp/slu/crf_lf_ee/seed"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "trainings"),
+    [
+        (
+            "data/train/semantic",
+            "Rome",
+            "Oslo",
+            [f"{NETWORK}1", "exp/slu/rule/seed1", f"{TAGGER}1"],
+        ),
+        (
+            "domain.yaml",
+            "Oslo,",
+            "Oslo, Lima,",
+            ["exp/embeddings/bilm24", f"{NETWORK}1", "exp/slu/rule/seed1", f"{TAGGER}1"],
+        ),
+        ("domain.yaml", "language: en", "language: en  # English", []),
+        ("conf/recipe.yaml", "tagger: {", "tagger: {paths: 3, ", [f"{TAGGER}1"]),
+        ("conf/recipe.yaml", "tagger: {", "tagger: {dropout: 0.4, ", [f"{NETWORK}1", f"{TAGGER}1"]),
+        (
+            "conf/recipe.yaml",
+            "systems:",
+            "seeds: [1, 2]\nsystems:",
+            [f"{NETWORK}2", "exp/slu/rule/seed2", f"{TAGGER}2"],
+        ),
+    ],
+    ids=["label", "lexicon", "comment", "decoding", "network", "seed"],
+)
+def test_an_edit_redoes_exactly_the_trainings_that_depend_on_it(
+    restored, file, old, new, trainings
+):
+    path = restored.folder / file
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    assert [
+        each for each in redone(restored.run("--stop-stage", 10)) if each != "data"
+    ] == trainings
+
+
+def test_there_are_no_more_jobs_than_tasks(restored):
+    shutil.rmtree(restored.exp / "log")
+    shutil.rmtree(restored.exp / "slu/rule/seed1/decode_transcript/dev")
+    shutil.rmtree(restored.exp / "slu/rule/seed1/decode_transcript/split_dev")
+    restored.run("--nj", 500, "--stop-stage", 11)
+    assert sorted(log.name for log in restored.exp.glob("log/*")) == [
+        "decode.1.log",
+        "decode.2.log",
+    ]
+
+
 def test_a_stage_without_its_inputs_names_the_one_that_makes_them(restored):
     shutil.rmtree(restored.exp / "networks")
     shutil.rmtree(restored.exp / "slu/rule")
