@@ -19,7 +19,7 @@ from slu.domain.elimination import Domain
 from slu.experiment.description import Description
 from slu.files import read_json
 from slu.linking import trainer
-from slu.linking.decision import Decider
+from slu.linking.decision import fit_trees
 from slu.linking.gatherer import by_utterance
 from slu.linking.settings import Evidence
 from slu.linking.system import DEFAULTS, choose
@@ -39,7 +39,7 @@ def main(copy: Path) -> None:
         *((kind,) for kind in get_args(Evidence.__value__)),
         ("sound", "confusions"),
     ]:
-        _, estimates = Decider.fit(table, right, folds, replace(settings, without=without), 1)
+        _, estimates = fit_trees(table, right, folds, replace(settings, without=without), 1)
         counts = (
             count(
                 expected[each.utterance.key],

@@ -6,18 +6,15 @@ import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from slu.arrays import Arrays
 from slu.errors import InputError
 
 FOLDER = ".index"
 # Raise it when tokens, pronunciations or the arrays' layout change.
 _VERSION = 1
-
-type Arrays = dict[str, NDArray[Any]]
 
 
 def cached(folder: Path | None, sources: Iterable[str], build: Callable[[], Arrays]) -> Arrays:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
+from slu.arrays import Arrays
 from slu.domain import ngrams, trie
-from slu.domain.cache import FOLDER, Arrays, cached
+from slu.domain.cache import FOLDER, cached
 from slu.domain.pronunciation import Phone, Pronouncer, Sound
 from slu.domain.text import match_key, tokens
 from slu.errors import InputError
@@ -58,7 +59,7 @@ class SoundIndex:
             if phone not in self._columns:
                 prices = [substitution(phone, symbol) for symbol in self.symbols]
                 self._columns[phone] = np.array(prices, np.float32)
-        return np.stack([self._columns[phone] for phone in sound], axis=1)
+        return np.array([self._columns[phone] for phone in sound]).T.copy()
 
 
 def substitution(one: Phone, other: Phone) -> float:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from slu.errors import InputError
@@ -41,6 +42,7 @@ def trim(name: str) -> str:
     return name.strip().replace("\xa0", " ")
 
 
+@lru_cache(maxsize=1 << 14)
 def _quote(name: str) -> str:
     return json.dumps(name, ensure_ascii=False) if not name or _NEEDS_QUOTES.search(name) else name
 

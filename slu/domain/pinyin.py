@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from pypinyin import Style, lazy_pinyin, pinyin
 
@@ -37,6 +37,7 @@ def all_readings(character: str) -> tuple[str, ...]:
     return tuple(found[0]) if found else ()
 
 
+@lru_cache(maxsize=1 << 14)
 def likely_readings(characters: Sequence[str]) -> list[str]:
     """One syllable for each character, chosen by the word that it stands in."""
     if all(len(all_readings(character)) == 1 for character in characters):

@@ -41,7 +41,7 @@ class Pronouncer:
         """One sound for each token."""
         sounds: list[Sound] = []
         for is_han, group in groupby(words, self._is_han):
-            run = list(group)
+            run = tuple(group)
             if is_han and self._pinyin:
                 sounds += map(self._character, run, self._pinyin.likely_readings(run))
             else:

@@ -15,11 +15,12 @@ from slu.domain.elimination import Domain
 from slu.linking import memory
 from slu.linking.candidates import Candidates, Proposer
 from slu.linking.confusions import Confusions
-from slu.linking.decision import GROUPS, Floats
+from slu.linking.decision import GROUPS
 from slu.linking.evidence import Describer
 from slu.linking.matches import Matcher
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
+from slu.linking.trees import Floats
 from slu.tagging.ensemble import Ensemble
 
 _BATCH = 1000

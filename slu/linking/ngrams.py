@@ -12,14 +12,12 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 
+from slu.arrays import damaged, read_arrays, write_arrays
 from slu.corpora.utterances import Utterance
 from slu.domain.items import Item
 from slu.domain.pronunciation import Pronouncer
-from slu.errors import InputError
-from slu.files import read_json, replacing, write_json
+from slu.files import read_json, write_json
 from slu.kernels import fast_kernel
 from slu.schema import convert
 
@@ -146,19 +144,16 @@ class NgramClassifier:
 
     def save(self, directory: Path) -> None:
         write_json(directory / _NAMES, [self.bagger.names[1:], self.classes], compact=True)
-        with replacing(directory / _WEIGHTS) as temporary:
-            temporary.write_bytes(save({"weights": self.weights.astype(np.float16)}))
+        write_arrays(directory / _WEIGHTS, {"weights": self.weights.astype(np.float16)})
 
     @classmethod
     def load(cls, directory: Path, pronouncer: Pronouncer) -> "NgramClassifier":
         where = directory / _NAMES
         names, classes = convert(read_json(where), tuple[list[str], list[str]], where)
-        try:
-            weights = load_file(directory / _WEIGHTS)["weights"]
-            weights = weights.reshape(len(names) + 1, len(classes)).astype(np.float32)
-        except (KeyError, SafetensorError, ValueError):
-            raise InputError(f"{directory / _WEIGHTS} is damaged, or of another model.") from None
-        return cls(Bagger(pronouncer, names), classes, weights)
+        (weights,) = read_arrays(directory / _WEIGHTS, {"weights": (np.float16, 2)}).values()
+        if weights.shape != (len(names) + 1, len(classes)):
+            raise damaged(directory / _WEIGHTS)
+        return cls(Bagger(pronouncer, names), classes, weights.astype(np.float32))
 
     def judge(self, utterance: Utterance, items: Iterable[Item]) -> NDArray[np.float64]:
         """`FEATURES` of each item: log odds, or NaN for one that was rare in training."""

@@ -14,11 +14,12 @@ from slu.files import read_json
 from slu.linking import trainer
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
-from slu.linking.decision import Decider, Floats
+from slu.linking.decision import GROUPS
 from slu.linking.gatherer import Gatherer, Sources, by_utterance, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
+from slu.linking.trees import Floats, Trees
 from slu.scoring.calibration import fit_scale, rescale
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
@@ -62,11 +63,11 @@ class LinkerSystem:
         ngrams = NgramClassifier.load(directory, domain.pronouncer)
         self.gatherer = Gatherer(settings, domain, Sources(ensemble, confusions, directory, ngrams))
         self.memory = Memory(read_json(directory / trainer.MEMORY))
-        self.decider = Decider.load(directory)
+        self.trees = Trees.load(directory, len(GROUPS))
 
     def weigh(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
         gathered = list(self.gatherer.gather(utterances))
-        estimates = self.decider.estimate(tabulate((each, self.memory) for _, each in gathered))
+        estimates = self.trees.estimate(tabulate((each, self.memory) for _, each in gathered))
         return by_utterance([found for found, _ in gathered], estimates)
 
     def tune(

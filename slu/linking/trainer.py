@@ -19,11 +19,12 @@ from slu.files import write_json
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.linking.candidates import Candidates
 from slu.linking.confusions import Confusions, Counts, count_pair
-from slu.linking.decision import Decider, Floats
+from slu.linking.decision import fit_trees
 from slu.linking.gatherer import Described, Gatherer, Sources, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
+from slu.linking.trees import Floats
 from slu.tagging.ensemble import Ensemble, copy_networks, load_networks
 
 log = logging.getLogger(__name__)
@@ -126,5 +127,5 @@ def examples(lessons: Sequence[Lesson]) -> tuple[Floats, NDArray[np.bool_], NDAr
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
     copy_networks(training.parts, directory)
     lessons = [lesson for _, lesson in out_of_fold(settings, training, directory)]
-    Decider.fit(*examples(lessons), settings, training.seed)[0].save(directory)
+    fit_trees(*examples(lessons), settings, training.seed)[0].save(directory)
     write_json(directory / MEMORY, _memory(lessons).table, compact=True)

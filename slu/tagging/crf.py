@@ -81,8 +81,8 @@ def viterbi(emissions: Floats, transitions: Floats, lengths: Ints) -> Ints:
 
 
 def _arrays(emissions: Tensor, transitions: Tensor, mask: Tensor) -> tuple[Floats, Floats, Ints]:
-    scores = emissions.detach().float().contiguous().cpu().numpy()
-    return scores, transitions.detach().cpu().numpy(), mask.sum(dim=1).cpu().numpy()
+    scores = emissions.float().contiguous().numpy(force=True)
+    return scores, transitions.numpy(force=True), mask.numpy(force=True).sum(axis=1)
 
 
 class _LogPartition(torch.autograd.Function):

@@ -5,12 +5,10 @@ import shutil
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.tagging.examples import Sentence
-from slu.tagging.tagger import Prediction, Tagger
+from slu.tagging.tagger import Prediction, Tagger, predict
 
 
 class Path(NamedTuple):
@@ -32,21 +30,6 @@ def load_networks(directory: pathlib.Path, count: int, domain: Domain, device: s
     return [Tagger.load(directory / f"network{n + 1}", domain, device) for n in range(count)]
 
 
-def _mean(predictions: Sequence[Prediction]) -> Prediction:
-    """The mean probabilities, with the tags of the member that they support most."""
-    if len(predictions) == 1:
-        return predictions[0]
-    marginals = np.mean([each.marginals for each in predictions], axis=0)
-    classes = np.mean([each.classes for each in predictions], axis=0)
-    paths = list(dict.fromkeys(tuple(each.tags) for each in predictions))
-    tags = (
-        max(paths, key=lambda path: marginals[range(len(path)), path].sum())
-        if paths[1:]
-        else paths[0]
-    )
-    return Prediction(list(tags), marginals, classes)
-
-
 class Ensemble:
     def __init__(self, members: Sequence[Tagger]) -> None:
         self.members, self.vocabulary = members, members[0].vocabulary
@@ -66,8 +49,8 @@ class Ensemble:
             for tokens, _ in each
             if tokens
         }
-        each_member = [member.predict(list(sentences.values()), beam) for member in self.members]
-        predictions = dict(zip(sentences, map(_mean, zip(*each_member, strict=True)), strict=True))
+        predicted = predict(self.members, list(sentences.values()), beam)
+        predictions = dict(zip(sentences, predicted, strict=True))
         found = []
         for utterance, each in zip(utterances, listed, strict=True):
             mass = sum(probability for _, probability in each)

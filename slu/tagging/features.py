@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
-from typing import NamedTuple
+from itertools import accumulate, chain
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -114,19 +114,20 @@ def lexicon_features(
 
 
 class Batch(NamedTuple):
-    """`types` numbers each position's token among the batch's distinct tokens."""
+    """`types` numbers each position's token among the batch's `distinct` tokens."""
 
+    words: list[tuple[str, ...]]
+    distinct: list[str]
+    types: Tensor
     lengths: Tensor
     mask: Tensor
-    tokens: Tensor
-    types: Tensor
-    subwords: Tensor
-    subword_offsets: Tensor
     lexicon: Tensor
     context: Tensor
     context_offsets: Tensor
     acoustic: Tensor
-    words: list[tuple[str, ...]]
+    tokens: Tensor
+    subwords: Tensor
+    subword_offsets: Tensor
 
 
 def _numbering[T](names: Iterable[T]) -> dict[T, int]:
@@ -134,7 +135,7 @@ def _numbering[T](names: Iterable[T]) -> dict[T, int]:
 
 
 def _bags(bags: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    offsets = np.cumsum([0, *map(len, bags[:-1])], dtype=np.int64)
+    offsets = np.fromiter(accumulate(map(len, bags[:-1]), initial=0), np.int64)
     return np.fromiter(chain.from_iterable(bags), np.int64), offsets
 
 
@@ -160,34 +161,43 @@ class Featuriser:
         return [self.subword_ids[part] for part in parts if part in self.subword_ids]
 
     def _tensor(self, array: NDArray[np.generic]) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
+        return torch.as_tensor(array, device=self.device)
+
+    def _vocabulary_part(self, distinct: Sequence[str], types: Tensor) -> dict[str, Any]:
+        ids = np.array([self.token_ids.get(token, UNKNOWN) for token in distinct])
+        parts, offsets = map(self._tensor, _bags([self._subwords(token) for token in distinct]))
+        return {"tokens": self._tensor(ids)[types], "subwords": parts, "subword_offsets": offsets}
+
+    def rebatch(self, batch: Batch) -> Batch:
+        """The batch of another member of an ensemble, whose tokens and subwords alone differ."""
+        return batch._replace(**self._vocabulary_part(batch.distinct, batch.types))
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
-        lengths = np.array([len(sentence.tokens) for sentence in sentences])
+        words, known = [each.tokens for each in sentences], self.context_ids
+        lengths = np.array(list(map(len, words)))
         mask = np.arange(lengths.max()) < lengths[:, None]
-        distinct: dict[str, int] = {}
+        said = list(chain.from_iterable(words))
+        distinct = _numbering(dict.fromkeys(said))
         types = np.zeros(mask.shape, np.int64)
-        types[mask] = [distinct.setdefault(t, len(distinct)) for s in sentences for t in s.tokens]
-        ids = np.array([self.token_ids.get(token, UNKNOWN) for token in distinct])
+        types[mask] = np.fromiter(map(distinct.__getitem__, said), np.int64, len(said))
         lexicon = np.zeros((*mask.shape, len(self.vocabulary.lexicons) * ngrams.ORDERS), np.float32)
         if self.vocabulary.lexicons:
-            words = [word for sentence in sentences for word in (*sentence.tokens, "")]
-            features = lexicon_features(self.domain, self.vocabulary.lexicons, words)
-            lexicon[mask] = np.delete(features, np.cumsum(lengths + 1) - 1, axis=0)
+            ended = [word for each in words for word in (*each, "")]
+            features = lexicon_features(self.domain, self.vocabulary.lexicons, ended)
+            lexicon[mask] = features[np.fromiter(map(bool, ended), np.bool_)]
         context = [
-            sorted(
-                self.context_ids[name]
-                for name in context_names(s.context)
-                if name in self.context_ids
-            )
+            sorted(known[name] for name in context_names(s.context) if name in known)
+            if s.context
+            else ()
             for s in sentences
         ]
         acoustic = np.zeros((len(sentences), self.vocabulary.acoustic_size), np.float32)
         if self.vocabulary.acoustic_size:
             acoustic[:] = [pooled(sentence, self.settings) for sentence in sentences]
-        parts = _bags([self._subwords(token) for token in distinct])
-        arrays = (lengths, mask, ids[types], types, *parts, lexicon, *_bags(context), acoustic)
-        return Batch._make([*map(self._tensor, arrays), [each.tokens for each in sentences]])
+        arrays = (types, lengths, mask, lexicon, *_bags(context), acoustic)
+        tensors = list(map(self._tensor, arrays))
+        own = self._vocabulary_part(list(distinct), tensors[0])
+        return Batch._make([words, list(distinct), *tensors, *own.values()])
 
     def targets(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
         """Tags, and sentence classes, which are -1 where they are unknown."""

@@ -22,8 +22,8 @@ def _run(
     inputs: Tensor, lengths: Tensor, weights: tuple[Tensor, ...], share: bool
 ) -> tuple[Tensor, Floats, list[tuple[Forest, Tape]]]:
     """The states, and what the gradients need: the input rows, and each direction's steps."""
-    sizes, arrays = lengths.numpy(), [each.detach().numpy() for each in weights]
-    rows, numbers = recurrence.number_rows(inputs.detach().contiguous().numpy(), sizes, share)
+    sizes, arrays = lengths.numpy(), [each.numpy(force=True) for each in weights]
+    rows, numbers = recurrence.number_rows(inputs.contiguous().numpy(force=True), sizes, share)
     states, runs = np.empty((numbers.size, 2, arrays[1].shape[1]), np.float32), []
     for direction, (reading, recurrent, *biases) in enumerate((arrays[:4], arrays[4:])):
         forest = recurrence.grow(numbers, sizes, bool(direction))

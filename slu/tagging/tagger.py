@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -80,15 +80,36 @@ class Tagger:
         with replacing(directory / WEIGHTS) as temporary:
             temporary.write_bytes(save(weights))
 
-    @torch.inference_mode()
     def predict(self, sentences: Sequence[Sentence], beam: int = 1) -> list[Prediction]:
-        """Sentences must not be empty."""
-        found = {}
-        for indices in by_length([len(sentence.tokens) for sentence in sentences]):
-            batch = self.featuriser.batch([sentences[index] for index in indices])
-            outputs = self.network.decode(self.network.encode(batch), batch, beam)
-            tags, marginals, classes = (output.cpu().numpy() for output in outputs)
-            for row, (index, path) in enumerate(zip(indices, tags.tolist(), strict=True)):
-                length = len(sentences[index].tokens)
-                found[index] = Prediction(path[:length], marginals[row, :length], classes[row])
-        return [found[index] for index in range(len(sentences))]
+        return predict([self], sentences, beam)
+
+
+def _mean(
+    outputs: Sequence[Sequence[NDArray[Any]]], mask: NDArray[np.bool_]
+) -> Sequence[NDArray[Any]]:
+    """The mean probabilities, with the tags of the member that they support most."""
+    if len(outputs) == 1:
+        return outputs[0]
+    tags, marginals, classes = map(np.array, zip(*outputs, strict=True))
+    marginals, rows = marginals.mean(axis=0), np.arange(len(mask))
+    support = (marginals[rows[:, None], np.arange(mask.shape[1]), tags] * mask).sum(axis=2)
+    return tags[support.argmax(axis=0), rows], marginals, classes.mean(axis=0)
+
+
+@torch.inference_mode()
+def predict(
+    members: Sequence[Tagger], sentences: Sequence[Sentence], beam: int
+) -> list[Prediction]:
+    """By taggers that differ only in their weights, tokens and subwords. No sentence is empty."""
+    found, lengths = {}, [len(sentence.tokens) for sentence in sentences]
+    for indices in by_length(lengths):
+        batch = members[0].featuriser.batch([sentences[k] for k in indices])
+        outputs: list[list[NDArray[Any]]] = []
+        for member in members:
+            batch = member.featuriser.rebatch(batch) if outputs else batch
+            decoded = member.network.decode(member.network.encode(batch), batch, beam)
+            outputs.append([each.numpy(force=True) for each in decoded])
+        tags, *others = _mean(outputs, batch.mask.numpy(force=True))
+        for k, path, marginals, classes in zip(indices, tags.tolist(), *others, strict=True):
+            found[k] = Prediction(path[: lengths[k]], marginals[: lengths[k]], classes)
+    return [found[k] for k in range(len(sentences))]
