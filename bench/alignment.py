@@ -1,4 +1,4 @@
-"""`slu rover` and `slu graph` beside `sctk rover`, on all the n-best lists of a recipe's data.
+"""`slu rover` and `slu graph` beside `sctk rover`, on all the n-best lists of a recipe's run.
 
 Usage: python -m bench.alignment WORK_DIR
 """
@@ -19,8 +19,9 @@ from slu.scoring.edits import count_edits
 def all_lists(work: Path) -> dict[str, tuple[list[Hypothesis], str, Path]]:
     """Every list under a short key, with its utterance and its set."""
     found = [
-        (hypotheses, key, path.parents[2])
-        for path in sorted(work.glob("data/*/hyps/*/text"))
+        (hypotheses, key, data)
+        for data in sorted(work.glob("data/*"))
+        for path in sorted([*data.glob("hyps/*/text"), *work.glob(f"exp/hyps/*/{data.name}/text")])
         for key, hypotheses in read_nbest(path.parent).items()
     ]
     return {f"u{number:06}": each for number, each in enumerate(found)}

@@ -1,14 +1,16 @@
-"""Usage: python -m bench.startup
+"""Usage: python -m bench.startup WORK_DIR
 
-Small commands, whole process, against importing numpy.
+Small commands, whole process, against importing numpy. Then a rerun with nothing to do.
 """
 
+import shlex
 import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from bench.timing import timed
+from bench.timing import ROOT, timed
+from slu.files import read_json
 
 
 def main(folder: Path) -> None:
@@ -32,6 +34,15 @@ def main(folder: Path) -> None:
         )
 
 
+def rerun(work: Path) -> None:
+    """With the options that the run had."""
+    record = read_json(work / "exp/config.json")
+    words = [ROOT / "run.sh", "--recipe", record["recipe"], *shlex.split(record["command"])[1:]]
+    words += ["--work-dir", work, *["--corpus", record["corpus"]] * bool(record["corpus"])]
+    print(f"a rerun of {record['command']}: {median(timed(*words).wall for _ in range(3)):.1f} s")
+
+
 if __name__ == "__main__":
     with TemporaryDirectory() as temporary:
         main(Path(temporary))
+    rerun(Path(sys.argv[1]))

@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+ROOT = Path(__file__).parents[1]
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 
 
 class Timed(NamedTuple):
@@ -25,7 +26,7 @@ def timed(*command: object, output: Path = Path(os.devnull)) -> Timed:
     start = time.perf_counter()
     with output.open("w") as stream:
         words = [str(word) for word in command]
-        process = subprocess.Popen(words, stdout=stream, env=os.environ | _ONE_THREAD)
+        process = subprocess.Popen(words, stdout=stream, env=os.environ | ONE_THREAD)
         usage: resource.struct_rusage
         _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
