@@ -1,7 +1,7 @@
 """Usage: python -m bench.nearest CATSLU_WORK_DIR
 
 The nearest of a million values by phone edit distance, against RapidFuzz. The queries are the
-places that the recogniser got wrong in `dev`. Both sides get error elimination's default cut-off.
+places that the recogniser got wrong in `valid` and `dev`. Both sides get the default cut-off.
 """
 
 import sys
@@ -26,7 +26,9 @@ def misheard(work: Path) -> list[str]:
     )
     return [
         heard
-        for example in read_examples(NetworkSettings(train_on=("given",)), training, ["dev"])
+        for example in read_examples(
+            NetworkSettings(train_on=("given",)), training, ["valid", "dev"]
+        )
         for start, end, item in example.spans
         if item.slot == SLOT and (heard := join(example.sentence.tokens[start:end])) != item.value
     ]

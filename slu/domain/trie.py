@@ -90,29 +90,35 @@ def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
     `cost[symbol, position]` prices a substitution. Insertions and deletions cost 1.
     """
     size = cost.shape[1]
-    rows = np.empty((trie.longest[0] + 1, size + 1), np.float32)
-    rows[0] = np.arange(size + 1)
+    rows = np.empty((trie.longest[0] + 1, size + 2), np.float32)
+    rows[0] = np.arange(size + 2)
     found = [0 for _ in range(0)]
     # Most queries are close to a value, and a tight bound makes the scan short.
     tried, best = -1.0, 0.0
     while not found and tried < limit:
         tried = best = min(limit, max(0.5, tried + 1, tried * 1.5))
-        node = 1
+        # A cell that is further than `band` from the diagonal costs more than the bound.
+        node, band = 1, int(best)
         while node < len(trie.symbol):
-            level = trie.depth[node]
-            above, row, prices = rows[level - 1], rows[level], cost[trie.symbol[node]]
+            level, symbol = trie.depth[node], trie.symbol[node]
             least, most = trie.shortest[node] - level, trie.longest[node] - level
-            row[0] = level
-            bound = level + max(0, least - size, size - most)
-            for j in range(1, size + 1):
-                row[j] = min(above[j - 1] + prices[j - 1], min(above[j], row[j - 1]) + 1)
-                bound = min(bound, row[j] + max(0, least - (size - j), size - j - most))
+            first, last = max(1, level - band), min(size, level + band)
+            bound = float(level + max(0, least - size, size - most))
+            if first <= last:
+                cell = rows[level, first - 1] = np.float32(level)
+                for j in range(first, last + 1):
+                    cell = min(rows[level - 1, j], cell) + np.float32(1)
+                    cell = min(cell, rows[level - 1, j - 1] + cost[symbol, j - 1])
+                    rows[level, j] = cell
+                    bound = min(bound, cell + max(0, least - (size - j), size - j - most))
+                rows[level, last + 1] = np.inf
             if bound > best:
                 node = trie.after[node]
                 continue
-            if least == 0 and row[size] <= best:
-                if row[size] < best:
-                    best = row[size]
+            distance = rows[level, size]
+            if least == 0 and last == size and distance <= best:
+                if distance < best:
+                    best = distance
                     found.clear()
                 for entry in trie.entries[trie.first[node] : trie.first[node + 1]]:
                     found.append(int(entry))  # noqa: PERF401
