@@ -1,4 +1,4 @@
-"""Usage: python -m bench.ablation WORK_DIR
+"""Usage: python -m bench.ablation WORK_DIR [KIND[,KIND...]]...
 
 What each kind of evidence gives the linker, by cross-validation over the training set, which is
 larger than `dev` and may decide things. The work directory must hold a trained linker, seed 1.
@@ -7,6 +7,7 @@ larger than `dev` and may decide things. The work directory must hold a trained 
 import os
 import shutil
 import sys
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
@@ -25,38 +26,44 @@ from slu.linking.settings import Evidence
 from slu.linking.system import DEFAULTS, choose
 from slu.scoring.semantic import count, scores, total
 
+# These change the candidates or other evidence too. The rest are only hidden from the trees.
+GATHERED_AGAIN = frozenset(["confusions", "concepts"])
 
-def main(copy: Path) -> None:
+
+def main(copy: Path, rows: list[frozenset[str]]) -> None:
     shutil.copytree("exp/slu/linker/seed1", copy, ignore=shutil.ignore_patterns("decode_*"))
     settings = Description.read(copy).typed_settings()
     training = Training(Domain.load(copy / "lang"), Workspace(Path("data"), Path("exp/graphs")), 1)
-    gathered, lessons = zip(*trainer.out_of_fold(settings, training, copy), strict=True)
-    table, right, folds = trainer.examples(lessons)
     expected = training.data().semantic
     one_intent = read_json(copy / "network1/vocabulary.json")["one_intent"]
-    for without in [
-        (),
-        *((kind,) for kind in get_args(Evidence.__value__)),
-        ("sound", "confusions"),
-    ]:
-        _, estimates = fit_trees(table, right, folds, replace(settings, without=without), 1)
+
+    @lru_cache(maxsize=1)
+    def gather(without):
+        pairs = trainer.out_of_fold(replace(settings, without=tuple(without)), training, copy)
+        found, lessons = zip(*pairs, strict=True)
+        return found, trainer.examples(lessons)
+
+    for without in sorted(rows, key=lambda each: sorted(each & GATHERED_AGAIN)):
+        found, (table, right, folds) = gather(without & GATHERED_AGAIN)
+        _, estimates = fit_trees(table, right, folds, replace(settings, without=tuple(without)), 1)
         counts = (
             count(
                 expected[each.utterance.key],
                 [c.item for c, _ in choose(each.each, row, DEFAULTS["confidence"], one_intent)],
             )
-            for each, row in by_utterance(gathered, estimates)
+            for each, row in by_utterance(found, estimates)
         )
         figures = scores(total(counts))
-        loss = -np.log(np.where(right, estimates, 1 - estimates)).sum() / len(gathered)
-        name = " and ".join(without) or "nothing"
+        loss = -np.log(np.where(right, estimates, 1 - estimates)).sum() / len(found)
         print(
-            f"without {name}: {figures['f1']:.1f} / {figures['accuracy']:.1f}, log loss {loss:.3f}",
+            f"without {', '.join(sorted(without)) or 'nothing'}: "
+            f"{figures['f1']:.2f} / {figures['accuracy']:.2f}, log loss {loss:.3f}",
             flush=True,
         )
 
 
 if __name__ == "__main__":
     os.chdir(sys.argv[1])
+    named = (frozenset(word.split(",")) for word in sys.argv[2:] or get_args(Evidence.__value__))
     with TemporaryDirectory() as temporary:
-        main(Path(temporary, "linker"))
+        main(Path(temporary, "linker"), [frozenset(), *named])

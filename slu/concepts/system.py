@@ -18,7 +18,7 @@ from slu.concepts.tuning import brier_score, tune_scales
 from slu.corpora.utterances import Parameters, Training, Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, format_items
-from slu.domain.reading import Finding, Reading
+from slu.domain.reading import LEAST_REJECTED, Finding, Reading
 from slu.domain.tags import Span
 from slu.domain.text import join
 from slu.scoring.semantic import quality
@@ -163,4 +163,8 @@ class ConceptSystem:
             if segment.concept.value == CLASS
         ]
         frame = self.domain.frame(self._decide(understood))
-        return Reading(understood.text, frame, spans, extra)
+        kept = {finding.item for finding in frame}
+        close = [
+            f for f in understood.findings if f.confidence >= LEAST_REJECTED and f.item not in kept
+        ]
+        return Reading(understood.text, frame, spans, extra, self.domain.frame(close))

@@ -26,7 +26,7 @@ _SPELLING = {
     word.replace("'", ""): word
     for word in "i'm i'd i've don't doesn't didn't can't isn't what's that's there's".split()  # noqa: SIM905
 } | {"center": "centre"}
-_MARKS = frozenset(["noise", "sil", "unintelligible"])
+_MARKS = frozenset(["noise", "sil", "tv_noise", "unintelligible"])
 # The confusion networks list thousands of words that have no real probability.
 _LEAST_LOG_SHARE = -15
 

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from slu.domain.items import Item
 from slu.domain.tags import Span
 
+# A candidate that is less likely than this did not come close.
+LEAST_REJECTED = 0.1
+
 
 class Finding(NamedTuple):
     """An item, the words that it was read from (if any), and how likely it is to be right."""

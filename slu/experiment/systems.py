@@ -28,6 +28,6 @@ class Kind(NamedTuple):
 KINDS = {
     "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem"),
     "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem"),
-    "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem"),
-    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=3),
+    "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=2),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=4),
 }

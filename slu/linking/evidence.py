@@ -18,30 +18,21 @@ FEATURES = {
     "label": "base",
     "has_value": "base",
     "sentence_length": "base",
-    "top_probability": "graph",
     "classified": "tagger",
     "segmented": "concepts",
-    "slot_in_context": "context",
-    "value_in_context": "context",
-    "context_act": "context",
     "label_posterior": "tagger",
     "summed_span": "tagger",
     "summed_inside": "tagger",
     "summed_repair": "tagger",
-    "summed_exact": "graph",
-    "summed_closeness": "graph",
-    "top_closeness": "graph",
-    "path_probability": "graph",
     "tokens": "base",
     "tokens_before": "base",
     "tokens_after": "base",
     "label_share": "tagger",
     **dict.fromkeys(spans.FEATURES, "tagger"),
-    **dict.fromkeys(Fit._fields[:-2], "sound"),
-    **dict.fromkeys(Fit._fields[-2:], "confusions"),
+    **dict.fromkeys(Fit._fields, "sound"),
     **dict.fromkeys(("sound_lead", "tagger_lead", "label_lead"), "rivals"),
 }
-CATEGORICAL = ("label", "context_act")
+CATEGORICAL = ("label",)
 # Features that may only raise, or only lower, an estimate. Small corpora need the guidance.
 DIRECTIONS = dict.fromkeys(
     [
@@ -58,21 +49,19 @@ DIRECTIONS = dict.fromkeys(
 
 
 def _mentioned(candidate: Candidate, found: Candidates) -> list[float]:
-    span = inside = repair = exact = closeness = top = 0.0
+    """The taggers' opinion summed over the graph's paths, and then the best mention."""
+    span = inside = repair = 0.0
     for number, mention in candidate.mentions.items():
         probability, distance = found.paths[number].probability, mention.fit.relative_distance
         close = 1.0 if math.isnan(distance) else max(0.0, 1 - distance) ** 3
         span += probability * mention.tagged[0] * close
         inside += probability * mention.tagged[1] * close
         repair += probability * mention.tagged[0] * mention.repaired
-        exact += probability * (not mention.fit.spelling_distance > 0)
-        closeness += probability * close
-        top = close if number == 0 else top
-    sums = [span, inside, repair, exact, closeness, top]
+    sums = [span, inside, repair]
     if not (best := candidate.best):
-        return sums + [_NAN] * (5 + len(spans.FEATURES) + len(Fit._fields))
+        return sums + [_NAN] * (4 + len(spans.FEATURES) + len(Fit._fields))
     path = found.paths[best.path]
-    place = [path.probability, best.end - best.start, best.start, len(path.tokens) - best.end]
+    place = [best.end - best.start, best.start, len(path.tokens) - best.end]
     return [*sums, *place, best.label_share, *best.tagged, *best.fit]
 
 
@@ -90,15 +79,12 @@ def _leads(each: Sequence[Candidate], own: NDArray[np.float64]) -> NDArray[np.fl
 
 
 class Describer:
-    def __init__(
-        self, labels: Sequence[Item], classes: Sequence[Item], acts: Sequence[str]
-    ) -> None:
+    def __init__(self, labels: Sequence[Item], classes: Sequence[Item]) -> None:
         self.tagged = {label: number for number, label in enumerate(labels)}
         self.labels = {
             label: n
             for n, label in enumerate(dict.fromkeys([*labels, *(c.label for c in classes)]))
         }
-        self.acts = {act: number for number, act in enumerate(acts)}
 
     def describe(self, found: Candidates) -> NDArray[np.float64]:
         """`FEATURES` of each candidate."""
@@ -106,9 +92,6 @@ class Describer:
         return np.hstack([own, _leads(found.each, own)])
 
     def _rows(self, found: Candidates) -> Iterator[list[float]]:
-        context, top = found.utterance.context, found.paths[0]
-        slots, values = {item.slot for item in context}, {item[1:] for item in context}
-        act = self.acts.get(context[-1].act, _NAN) if context else _NAN
         begun = np.zeros(len(self.tagged))
         for path in found.paths:
             if path.prediction:
@@ -118,13 +101,9 @@ class Describer:
             yield [
                 self.labels.get(label, _NAN),
                 item.value is not None,
-                len(top.tokens),
-                top.probability,
+                len(found.paths[0].tokens),
                 candidate.classified,
                 candidate.segmented,
-                item.slot is not None and item.slot in slots,
-                item.value is not None and item[1:] in values,
-                act,
                 begun[self.tagged[label]] if label in self.tagged else _NAN,
                 *_mentioned(candidate, found),
             ]

@@ -53,12 +53,13 @@ class Gatherer:
         ensemble, confusions, counts, self.ngrams = sources
         vocabulary = ensemble.vocabulary
         self.settings = settings
+        if "confusions" in settings.without:
+            confusions = Confusions((said, heard, 0) for said, heard, _ in confusions.counts)
         concepts = (
             None if "concepts" in settings.without else ConceptSystem(_CONCEPTS, domain, counts)
         )
         self.proposer = Proposer(domain, ensemble, Matcher(domain, confusions), concepts)
-        acts = [name for name in vocabulary.context if name and "(" not in name]
-        self.describer = Describer(vocabulary.labels, vocabulary.classes, acts)
+        self.describer = Describer(vocabulary.labels, vocabulary.classes)
 
     def gather(self, utterances: Iterable[Utterance]) -> Iterator[tuple[Candidates, Described]]:
         for batch in batched(utterances, _BATCH):

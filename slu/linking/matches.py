@@ -27,7 +27,7 @@ def _leniency(index: SoundIndex) -> float:
 
 
 class Fit(NamedTuple):
-    """How well tokens fit a form. The features of the group `sound`, and then `confusions`."""
+    """How well tokens fit a form. The likelihoods come from the learnt confusions."""
 
     distance: float
     relative_distance: float

@@ -7,9 +7,7 @@ from msgspec import Meta
 from slu.schema import Positive, Settings
 from slu.tagging.settings import Names, NetworkSettings, Rate
 
-type Evidence = Literal[
-    "tagger", "ngrams", "sound", "confusions", "graph", "context", "memory", "rivals", "concepts"
-]
+type Evidence = Literal["tagger", "ngrams", "sound", "confusions", "memory", "rivals", "concepts"]
 
 
 class RuleSettings(Settings, frozen=True):

@@ -8,7 +8,7 @@ import numpy as np
 from slu.corpora.utterances import Parameters, Training, Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.reading import Finding, Reading
+from slu.domain.reading import LEAST_REJECTED, Finding, Reading
 from slu.domain.tags import Span
 from slu.files import read_json
 from slu.linking import trainer
@@ -28,7 +28,6 @@ from slu.tagging.ensemble import Ensemble, load_networks
 DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.4}
 # F1 is best just under a half, and accuracy lower where rivals split the probability.
 _CONFIDENCES = [0.3, 0.35, 0.4, 0.45, 0.5]
-_LEAST_REJECTED = 0.1
 
 
 def choose(
@@ -115,7 +114,7 @@ class LinkerSystem:
         rejected = (
             finding(candidate, confidence)
             for candidate, confidence in zip(found.each, calibrated.tolist(), strict=True)
-            if confidence >= _LEAST_REJECTED and candidate.item not in kept
+            if confidence >= LEAST_REJECTED and candidate.item not in kept
         )
         return Reading(
             found.utterance.written(found.paths[0].tokens, self.domain.language)[0],

@@ -67,6 +67,7 @@ def test_rivals_share_the_confidence_and_are_listed(system):
     found = read(system, "i want thai food", "i want greek food")
     (finding,) = found.findings
     assert 0.5 < finding.confidence < 0.9
+    assert [each.item.value for each in found.rejected] == ["greek"]
     readings = [each["items"] for each in found.extra["readings"]]
     assert readings[:2] == ["inform(food=thai)", "inform(food=greek)"]
     assert len(set(readings)) == 3

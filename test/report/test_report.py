@@ -5,6 +5,7 @@ import re
 import pytest
 
 from slu.domain.items import parse_items
+from slu.kaldi.tables import write_table
 from slu.report.causes import causes
 
 HOSTILE = "</script><img src=x onerror=document.title=1>"
@@ -26,6 +27,15 @@ def test_causes(found, rejected, heard, expected):
     assert list(causes(*lists, lambda _: heard)) == expected
 
 
+def described(folder, source, graphs):
+    decode = {"system": "s", "seed": 1, "input": source, "set": "valid"}
+    return json.dumps(
+        {"title": "t", "note": "", "command": "run.sh", "data": str(folder / "data")}
+        | {"decodes": [decode | {"directory": str(folder / "decode")}], "graphs": graphs}
+        | {"curves": {}, "packable": [], "published": []}
+    )
+
+
 @pytest.fixture
 def report(cli, write, tmp_path):
     """Two utterances with tags, of which the second has a span that is one word short."""
@@ -43,23 +53,7 @@ def report(cli, write, tmp_path):
         for key, value in (("u1", "rome"), ("u2", "new"))
     ]
     write("decode/details.jsonl", "\n".join(map(json.dumps, rows)))
-    decode = {
-        "system": "s",
-        "seed": 1,
-        "input": "transcript",
-        "set": "valid",
-        "directory": str(tmp_path / "decode"),
-    }
-    empty = {
-        "note": "",
-        "command": "run.sh",
-        "graphs": [],
-        "curves": {},
-        "packable": [],
-        "published": [],
-    }
-    described = empty | {"title": "t", "data": str(tmp_path / "data"), "decodes": [decode]}
-    assert cli("report", json.dumps(described), tmp_path)[0] == 0
+    assert cli("report", described(tmp_path, "transcript", []), tmp_path)[0] == 0
     return tmp_path
 
 
@@ -70,17 +64,23 @@ def test_the_figures(report):
     assert row["packed"]
 
 
-def test_the_page_draws_in_a_browser_and_text_stays_text(report, program, shell):
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking "
-    flags += "disable-component-update disable-sync dump-dom" + " no-sandbox" * (os.geteuid() == 0)
-    words = [f"--{flag}" for flag in flags.split()]
-    shown = shell(
-        program("chromium"),
-        *words,
-        f"--user-data-dir={report}/profile",
-        (report / "report.html").as_uri(),
-    ).stdout
-    body = re.sub(r"<script.*?</script>", "", shown, flags=re.DOTALL)
+@pytest.fixture
+def browse(program, shell):
+    """What the browser has made of a folder's report, less the scripts."""
+
+    def browse(folder):
+        flags = "headless disable-gpu disable-quic no-first-run disable-background-networking "
+        flags += "disable-component-update disable-sync dump-dom virtual-time-budget=1000"
+        words = [f"--{flag}" for flag in (flags + " no-sandbox" * (os.geteuid() == 0)).split()]
+        words += [f"--user-data-dir={folder}/profile", (folder / "report.html").as_uri()]
+        shown = shell(program("chromium"), *words).stdout
+        return re.sub(r"<script.*?</script>", "", shown, flags=re.DOTALL)
+
+    return browse
+
+
+def test_the_page_draws_in_a_browser_and_text_stays_text(report, browse):
+    body = browse(report)
     assert "<title>Results: t</title>" in body
     assert "2 of 2 utterances" in body
     assert "− inform(city=new york)" in body
@@ -98,3 +98,29 @@ def test_compare_tells_a_real_difference_from_chance(cli, write):
     )
     assert (near["f1"]["significant"], far["f1"]["significant"]) == (False, True)
     assert far["accuracy"]["difference"] == 7.5
+
+
+@pytest.mark.slow
+def test_ten_thousand_utterances_with_graphs_are_listed_a_page_at_a_time(
+    cli, write, tmp_path, browse
+):
+    keys = [f"u{n:05}" for n in range(10_000)]
+    said = {key: f"take me to stop {n}" for n, key in enumerate(keys)}
+    write("data/lang/ontology.yaml", "language: en")
+    write_table(tmp_path / "data/valid/text", said)
+    write_table(tmp_path / "data/valid/semantic", dict.fromkeys(keys, "go()"))
+    write_table(tmp_path / "other", {key: text.replace("to", "two") for key, text in said.items()})
+    sources = "--text", tmp_path / "data/valid/text", "--text", tmp_path / "other"
+    assert cli("graph", tmp_path / "graphs", "--language", "en", *sources)[0] == 0
+    write_table(tmp_path / "decode/semantic", dict.fromkeys(keys, ""))
+    write("decode/details.jsonl", "\n".join(json.dumps({"key": key, "items": []}) for key in keys))
+    graphs = [{"input": "both", "set": "valid", "directory": str(tmp_path / "graphs")}]
+    assert cli("report", described(tmp_path, "both", graphs), tmp_path)[0] == 0
+    # As a user would: search, and open the first utterance found.
+    steps = "$('search').value = 'u0999'; $('search').oninput(); $('list').firstChild.open = true"
+    assert browse(tmp_path).count("<details") == 50
+    with (tmp_path / "report.html").open("a") as page:
+        page.write(f"<script>{steps}</script>")
+    body = browse(tmp_path)
+    assert "10 of 10000 utterances" in body
+    assert ">two 0.50</text>" in body
