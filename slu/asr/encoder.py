@@ -10,6 +10,8 @@ import torch
 from espnet2.asr.encoder.abs_encoder import AbsEncoder
 from torch import Tensor, nn
 
+from slu.tagging.lstm import reverse
+
 
 class VggBlstmEncoder(AbsEncoder):
     """3x3 convolutions with max-pooling after every second one, then projected BLSTM layers.
@@ -61,12 +63,9 @@ class VggBlstmEncoder(AbsEncoder):
                 maps, ilens = nn.functional.max_pool2d(maps, 2, ceil_mode=True), (ilens + 1) // 2
         states = self.norm(maps.transpose(1, 2).flatten(2))
         # Reversing each utterance in place is twice as fast on a CPU as packing the batch.
-        times = torch.arange(states.shape[1], device=ilens.device)
-        mirror = torch.where(spoken(len(times)), ilens[:, None] - 1 - times, times)
-        rows = torch.arange(len(states), device=ilens.device)[:, None]
         for ahead, back, project in zip(
             self.forwards, self.backwards, self.projections, strict=True
         ):
-            both = [ahead(states)[0], back(states[rows, mirror])[0][rows, mirror]]
+            both = [ahead(states)[0], reverse(back(reverse(states, ilens))[0], ilens)]
             states = project(torch.cat(both, dim=-1))
-        return states * spoken(len(times))[..., None], ilens, None
+        return states * spoken(states.shape[1])[..., None], ilens, None

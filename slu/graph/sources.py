@@ -33,7 +33,7 @@ def top_text(evidence: Evidence) -> str:
 class _Spooled(View[Evidence]):
     def __init__(self, rows: Iterable[tuple[str, tuple[str, Evidence]]]) -> None:
         """Each key comes with the place that it was read from."""
-        self.spool = self._rows = Spool(rows)
+        self.index = self._rows = Spool(rows)
 
     def __getitem__(self, key: str) -> Evidence:
         (_, evidence), *others = self._rows[key]

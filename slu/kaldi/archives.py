@@ -1,13 +1,14 @@
 """Kaldi's binary archives of matrices and vectors. The only importer of kaldiio."""
 
 import struct
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 from kaldiio import matio
 
 from slu.errors import InputError
+from slu.kaldi.spool import View
 from slu.kaldi.tables import read_parsed, write_table
 
 
@@ -18,12 +19,12 @@ def _parse_place(text: str) -> tuple[str, int]:
     return file, int(offset)
 
 
-class Archive(Mapping[str, np.ndarray]):
+class Archive(View[np.ndarray]):
     """The arrays that an scp file lists, each read when it is asked for."""
 
     def __init__(self, scp: Path) -> None:
         self._scp = scp
-        self._places = read_parsed(scp, _parse_place)
+        self.index = self._places = read_parsed(scp, _parse_place)
 
     def place(self, key: str) -> tuple[Path, int]:
         """The archive and the offset. One that has moved along with its scp is found too."""
@@ -49,15 +50,6 @@ class Archive(Mapping[str, np.ndarray]):
                     f"{offset}. Make the archive again."
                 ) from None
         return np.array(array, dtype=np.float32)
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._places
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
-
-    def __len__(self) -> int:
-        return len(self._places)
 
 
 def read_vectors(scp: Path) -> Mapping[str, np.ndarray]:

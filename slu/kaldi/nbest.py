@@ -65,7 +65,7 @@ class NbestLists(View[list[Hypothesis]]):
     def __init__(self, directory: Path) -> None:
         self._directory = directory
         self._texts, self._scores = (Spool(_rows(directory, name)) for name in ("text", "score"))
-        self.spool = self._texts
+        self.index = self._texts
         self._is_scored = (directory / "score").exists() or bool(self._scores)
         if odd := next((key for key in self._scores if key not in self._texts), None):
             raise self._unpaired(odd)

@@ -50,15 +50,15 @@ class Spool[T](Mapping[str, list[T]]):
 
 
 class View[T](Mapping[str, T]):
-    """A mapping with a spool's keys, whose values a subclass works out when they are asked for."""
+    """A mapping with the keys of `index`, whose values a subclass reads when they are asked for."""
 
-    spool: Mapping[str, object]
+    index: Mapping[str, object]
 
     def __contains__(self, key: object) -> bool:
-        return key in self.spool
+        return key in self.index
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.spool)
+        return iter(self.index)
 
     def __len__(self) -> int:
-        return len(self.spool)
+        return len(self.index)
