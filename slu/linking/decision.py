@@ -16,6 +16,21 @@ GROUPS = (
     | dict.fromkeys(memory.FEATURES, "memory")
 )
 _LEAST_ROWS = 10
+_FORGOTTEN_SHARE = 0.2
+# What is known of a value that training never had.
+_NEW_VALUE = {"item_by_ngrams": np.nan} | memory.NEW_VALUE
+
+
+def _forget_some(features: Floats, seed: int) -> Floats:
+    """With some listed values made to look new.
+
+    Where training has every value often, the trees would otherwise learn that a new one is wrong.
+    """
+    names, found = list(GROUPS), features.copy()
+    is_listed = ~np.isnan(features[:, names.index("distance")])
+    rows = is_listed & (np.random.default_rng(seed).random(len(features)) < _FORGOTTEN_SHARE)
+    found[np.ix_(rows, [names.index(name) for name in _NEW_VALUE])] = list(_NEW_VALUE.values())
+    return found
 
 
 def fit_trees(
@@ -46,9 +61,9 @@ def fit_trees(
         "verbosity": -1,
     }
     # No tree splits on a column of zeros.
-    features = np.where([group in settings.without for group in GROUPS.values()], 0, features)
+    is_hidden = [group in settings.without for group in GROUPS.values()]
     data = lightgbm.Dataset(
-        features,
+        np.where(is_hidden, 0, _forget_some(features, seed)),
         right,
         feature_name=list(GROUPS),
         categorical_feature=list(evidence.CATEGORICAL),

@@ -7,6 +7,7 @@ from slu.linking.candidates import Candidate, Candidates
 
 _VIEWS = ("item", "heard", "sentence", "label_heard")
 FEATURES = tuple(f"{view}_{figure}" for view in _VIEWS for figure in ("rate", "right"))
+NEW_VALUE = {name: math.nan if name.endswith("rate") else 0 for name in FEATURES[:-2]}
 
 type Keys = tuple[str, ...]
 

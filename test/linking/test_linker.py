@@ -1,5 +1,6 @@
 import dataclasses
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -11,6 +12,8 @@ from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
+from slu.linking.decision import GROUPS, fit_trees
+from slu.linking.memory import NEW_VALUE
 from slu.linking.settings import LinkerSettings
 from slu.linking.system import LinkerSystem
 from slu.tagging.trainer import train
@@ -85,6 +88,18 @@ def test_a_value_added_to_the_ontology_needs_no_retraining(linker, training, fol
     wider = LinkerSystem(SETTINGS, Domain(replace(ontology, slots=grown)), folder, "cpu")
     assert read(linker, "drive to valparaiso now").items == []
     assert read(wider, "drive to valparaiso now").items == [Item("inform", "place", "Valparaiso")]
+
+
+def test_the_trees_accept_a_new_value_though_every_right_one_in_training_was_known():
+    chance, names = np.random.default_rng(0), list(GROUPS)
+    right = chance.random(4000) < 0.3
+    table = np.zeros((len(right), len(names)))
+    table[:, names.index("distance")] = np.where(right, 0, chance.integers(30, size=len(right)))
+    table[:, names.index("item_right")] = 50 * right
+    trees, _ = fit_trees(table, right, np.arange(len(right)) % 2, SETTINGS, 1)
+    new = np.zeros((1, len(names)))
+    new[0, [names.index(name) for name in NEW_VALUE]] = list(NEW_VALUE.values())
+    assert trees.estimate(new)[0] > 0.5
 
 
 def test_folds_keep_speakers_apart_and_simulation_is_seeded(training):
