@@ -34,6 +34,8 @@ def measure(name: str, work: Callable[[str], object], texts: list[str]) -> float
 
 def main(work: Path) -> None:
     torch.set_num_threads(1)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     lists = read_nbest(work / "data/dev/hyps/given").values()
     texts = list(dict.fromkeys(each[0].text for each in lists if each[0].text))[:400]
     ours = measure("parse", slu.load(work / "exp/model").parse, texts)

@@ -5,6 +5,7 @@ transcripts. Gives the CPU time to reach the same span F1 on `dev`, and then to 
 learning curve is the mean of several seeds. Ours also trains and runs the sentence classifier.
 """
 
+import dataclasses
 import random
 import sys
 import time
@@ -70,13 +71,15 @@ class Bench:
             record(lambda: [each.tags for each in tagger.predict(sentences)])
             return {"score": len(curve)}
 
+        settings = replace(self.settings, epochs=epochs)
+        lessons = dataclasses.replace(self.lessons, settings=settings)
         with (
             mock.patch.object(trainer, "evaluate", evaluate),
-            mock.patch.object(Lessons, "read", return_value=self.lessons),
+            mock.patch.object(Lessons, "read", return_value=lessons),
             TemporaryDirectory() as folder,
         ):
             training = Training(self.domain, self.workspace, seed)
-            trainer.train(replace(self.settings, epochs=epochs), training, Path(folder))
+            trainer.train(settings, training, Path(folder))
         return curve
 
     def theirs(self, seed: int) -> Curve:
