@@ -40,7 +40,7 @@ def multiply(data: Path, target: Path, copies: int) -> int:
         def copied(line: str, copy: int, name: str = name) -> str:
             if "spk" in name:
                 return " ".join(f"{copy}{key}" for key in line.split())
-            if name.endswith("text") and copy:
+            if name.endswith("/text") and copy:
                 line = re.sub(r"^(\S+ \S+)", rf"\1{'aeiouyslr'[copy - 1]}", line)
             return f"{copy}{line}"
 

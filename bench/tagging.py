@@ -2,7 +2,7 @@
 
 Trains each decoder, ours and a plain PyTorch one of the same size and learning rate, on a recipe's
 transcripts. Gives the CPU time to reach the same span F1 on `dev`, and then to tag `dev`. Each
-learning curve is the mean of several seeds. Ours also trains and runs the sentence classifier.
+learning curve is the mean of several seeds.
 """
 
 import dataclasses
@@ -36,7 +36,7 @@ type Curve = list[tuple[float, float, float]]
 
 class Bench:
     def __init__(self, work: Path, decoder: str) -> None:
-        # The plain tagger has no subwords or substitution, so ours goes without.
+        # The plain tagger has no subwords, substitution or sentence classes, so ours goes without.
         self.settings = NetworkSettings(decoder, subwords=False, substitution=0, patience=0)
         self.domain, self.workspace = (
             Domain.load(work / "data/lang"),
@@ -44,6 +44,7 @@ class Bench:
         )
         training = Training(self.domain, self.workspace, 0)
         self.lessons = Lessons.read(self.settings, training)
+        self.lessons.examples = [each._replace(classes=[]) for each in self.lessons.examples]
         self.dev = read_examples(self.settings, training, ["dev"])
         self.vocabulary = Vocabulary.collect(self.lessons.examples, self.settings, self.domain)
 
