@@ -7,6 +7,7 @@ Run as a program, it fuzzes one for longer with atheris, which is not among the 
 """
 
 import contextlib
+import importlib
 import re
 import struct
 import sys
@@ -17,9 +18,9 @@ if __name__ == "__main__":
     import atheris
 
     # A kernel cannot be compiled from instrumented code.
-    PARSERS = "graph.slf graph.lattices graph.ctm graph.sausages graph.symbols domain.items "
-    PARSERS += "domain.ontology corpora.templates corpora.generator kaldi.nbest schema"
-    instrumented = atheris.instrument_imports(include=[f"slu.{name}" for name in PARSERS.split()])
+    for module in ("graph.alignment", "graph.paths", "graph.sentences"):
+        importlib.import_module(f"slu.{module}")
+    instrumented = atheris.instrument_imports(include=["slu"])
 else:
     instrumented = contextlib.nullcontext()
 
