@@ -29,15 +29,18 @@ class Spool[T](Mapping[str, list[T]]):
             self._base.execute("create table runs (key text, rows blob)")
             self._base.executemany(
                 "insert into runs values (?, ?)",
-                ((key, pickle.dumps([row for _, row in run])) for key, run in runs),
+                ((key, pickle.dumps(list(map(itemgetter(1), run)))) for key, run in runs),
             )
             self._base.execute("create index keys on runs (key)")
 
     def __getitem__(self, key: str) -> list[T]:
         runs = self._base.execute("select rows from runs where key = ? order by rowid", (key,))
-        if rows := [row for (run,) in runs for row in pickle.loads(run)]:
-            return rows
-        raise KeyError(key)
+        rows: list[T] = []
+        for (run,) in runs:
+            rows += pickle.loads(run)
+        if not rows:
+            raise KeyError(key)
+        return rows
 
     def __contains__(self, key: object) -> bool:
         return bool(self._base.execute("select 1 from runs where key = ?", (key,)).fetchone())

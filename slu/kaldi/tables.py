@@ -11,8 +11,8 @@ from slu.files import PathLike, read_lines, write_lines
 def read_rows(path: PathLike) -> Iterator[tuple[int, str, str]]:
     """Line number, key and value, in the file's order and unchecked."""
     for number, line in read_lines(path):
-        key, *value = line.split(maxsplit=1)
-        yield number, key, "".join(value)
+        parts = line.split(None, 1)
+        yield number, parts[0], parts[1] if len(parts) > 1 else ""
 
 
 def repeated(where: object, key: str) -> InputError:
