@@ -110,7 +110,8 @@ def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
                     cell = min(rows[level - 1, j], cell) + np.float32(1)
                     cell = min(cell, rows[level - 1, j - 1] + cost[symbol, j - 1])
                     rows[level, j] = cell
-                    bound = min(bound, np.float64(cell) + max(0, least - (size - j), size - j - most))
+                    rest = max(0, least - (size - j), size - j - most)
+                    bound = min(bound, np.float64(cell) + rest)
                 rows[level, last + 1] = np.inf
             if bound > best:
                 node = trie.after[node]
