@@ -3,6 +3,8 @@ import math
 import struct
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from slu.errors import InputError
 from slu.graph.settings import InputSettings
@@ -135,6 +137,25 @@ def test_faults_name_the_utterance(content, message, write):
     write("words.txt", WORDS)
     with pytest.raises(InputError, match=message):
         dict(read_source(write("lat.txt", content).parent))
+
+
+@given(
+    st.sampled_from([*ARCHIVES, ON_LINKS.encode(), ON_NODES.encode()]),
+    st.lists(st.tuples(st.integers(0, 400), st.integers(0, 3), st.binary(max_size=3)), max_size=3),
+)
+def test_a_damaged_lattice_gives_a_graph_or_a_message(tmp_path_factory, content, edits):
+    for at, size, new in edits:
+        at %= len(content)
+        content = content[:at] + new + content[at + size :]
+    folder = tmp_path_factory.mktemp("damaged")
+    (folder / "words.txt").write_text(WORDS)
+    (folder / "lat.txt").write_bytes(content)
+    try:
+        graphs = dict(read_source(folder))
+    except InputError as error:
+        assert "lat.txt" in str(error)
+    else:
+        assert all(0 < graph.nbest(1)[0][1] <= 1 for graph in graphs.values())
 
 
 def test_ctm_is_ordered_and_cut_by_segments(write):
