@@ -9,12 +9,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import torch
+
 from bench.timing import ONE_THREAD, ROOT
 
 RECIPES = "catslu", "dstc2", "mtod", "navigation", "trains", "an4", "coffee"
+DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 # Each run's arguments, of which a recipe's name stands for its work directory.
 BENCHMARKS = {
-    "tagging": [["mtod"], ["catslu"]],
+    "tagging": [[recipe, device] for device in DEVICES for recipe in ("mtod", "catslu")],
     "nearest": [["catslu"]],
     "parsing": [["catslu"]],
     "alignment": [["dstc2"], ["navigation"]],

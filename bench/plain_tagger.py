@@ -28,24 +28,24 @@ class PlainTagger(nn.Module):
         self.output = nn.Linear(hidden if self.focus else 2 * hidden, tags)
 
     def encode(self, sentences: list[Tensor]) -> tuple[Tensor, Tensor]:
-        ids, lengths = (
-            rnn.pad_sequence(sentences, batch_first=True),
-            torch.tensor(list(map(len, sentences))),
-        )
+        device = self.output.weight.device
+        ids = rnn.pad_sequence(sentences, batch_first=True).to(device)
+        lengths = torch.tensor(list(map(len, sentences)))
         if self.training:
-            ids = ids.masked_fill(torch.rand(ids.shape) < 0.05, 0)
+            ids = ids.masked_fill(torch.rand(ids.shape, device=device) < 0.05, 0)
         packed = rnn.pack_padded_sequence(self.dropout(self.embedding(ids)), lengths, True, False)
         states = rnn.pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
-        return self.dropout(states), torch.arange(ids.shape[1]) < lengths[:, None]
+        return self.dropout(states), (torch.arange(ids.shape[1]) < lengths[:, None]).to(device)
 
     def loss(self, sentences: list[Tensor], gold: list[Tensor]) -> Tensor:
-        (states, mask), tags = self.encode(sentences), rnn.pad_sequence(gold, batch_first=True)
+        states, mask = self.encode(sentences)
+        tags = rnn.pad_sequence(gold, batch_first=True).to(mask.device)
         if self.focus:
             before = self.tags(
                 nn.functional.pad(tags[:, :-1], (1, 0), value=self.output.out_features)
             )
             packed = rnn.pack_padded_sequence(
-                torch.cat([states, before], 2), mask.sum(1), True, False
+                torch.cat([states, before], 2), list(map(len, gold)), True, False
             )
             states = rnn.pad_packed_sequence(self.focus(packed)[0], batch_first=True)[0]
         scores = self.output(states)
@@ -59,7 +59,8 @@ class PlainTagger(nn.Module):
         if self.crf:
             return self.crf.decode(self.output(states), mask)
         if self.focus:
-            chosen, memory = [torch.full((len(states), 1), self.output.out_features)], None
+            start = torch.full((len(states), 1), self.output.out_features, device=mask.device)
+            chosen, memory = [start], None
             for step in states.split(1, dim=1):
                 output, memory = self.focus(torch.cat([step, self.tags(chosen[-1])], 2), memory)
                 chosen.append(self.output(output).argmax(2))

@@ -1,8 +1,8 @@
-"""Usage: python -m bench.tagging WORK_DIR [DECODER...]
+"""Usage: python -m bench.tagging WORK_DIR DEVICE [DECODER...]
 
 Trains each decoder, ours and a plain PyTorch one of the same size and learning rate, on a recipe's
-transcripts. Gives the CPU time to reach the same span F1 on `dev`, and then to tag `dev`. Each
-learning curve is the mean of several seeds.
+transcripts. Gives the time to reach the same span F1 on `dev`, and then to tag `dev`. Each
+learning curve is the mean of several seeds. Time is CPU time, or with `cuda` wall time.
 """
 
 import dataclasses
@@ -35,7 +35,8 @@ type Curve = list[tuple[float, float, float]]
 
 
 class Bench:
-    def __init__(self, work: Path, decoder: str) -> None:
+    def __init__(self, work: Path, decoder: str, device: str) -> None:
+        self.device = device
         # The plain tagger has no subwords, substitution or sentence classes, so ours goes without.
         self.settings = NetworkSettings(decoder, subwords=False, substitution=0, patience=0)
         self.domain, self.workspace = (
@@ -48,19 +49,25 @@ class Bench:
         self.dev = read_examples(self.settings, training, ["dev"])
         self.vocabulary = Vocabulary.collect(self.lessons.examples, self.settings, self.domain)
 
+    def clock(self) -> float:
+        if self.device == "cpu":
+            return time.process_time()
+        torch.cuda.synchronize()
+        return time.perf_counter()
+
     def recorder(self, curve: Curve) -> Callable[[Callable[[], list[list[int]]]], None]:
         """Starts the clock of training. What it gives stops that, and adds a point."""
-        since = time.process_time()
+        since = self.clock()
 
         def record(tag: Callable[[], list[list[int]]]) -> None:
             nonlocal since
-            start = time.process_time()
+            start = self.clock()
             found = map(self.vocabulary.spans, tag())
-            tagging = time.process_time() - start
+            tagging = self.clock() - start
             expected = ([s._replace(label=s.label.label) for s in each.spans] for each in self.dev)
             f1 = scores(total(map(count_matches, expected, found)))["f1"]
             curve.append((start - since + (curve[-1][0] if curve else 0), f1, tagging))
-            since = time.process_time()
+            since = self.clock()
 
         return record
 
@@ -79,11 +86,11 @@ class Bench:
             mock.patch.object(Lessons, "read", return_value=lessons),
             TemporaryDirectory() as folder,
         ):
-            training = Training(self.domain, self.workspace, seed)
+            training = Training(self.domain, self.workspace, seed, self.device)
             trainer.train(settings, training, Path(folder))
         return curve
 
-    def theirs(self, seed: int) -> Curve:
+    def theirs(self, seed: int, epochs: int = EPOCHS) -> Curve:
         curve: Curve = []
         settings, record = self.settings, self.recorder(curve)
         featuriser = Featuriser(self.vocabulary, settings, self.domain, "cpu")
@@ -99,9 +106,10 @@ class Bench:
         pairs = [(ids(each), featuriser.targets([each])[0][0]) for each in self.lessons.examples]
         sizes = len(self.vocabulary.tokens), 2 * len(self.vocabulary.labels) + 1
         model = PlainTagger(*sizes, settings.decoder, settings.embedding_size, settings.hidden)
+        model.to(self.device)
         optimiser = torch.optim.Adam(model.parameters(), settings.learning_rate)
         chance = random.Random(seed)
-        for _ in range(EPOCHS):
+        for _ in range(epochs):
             chance.shuffle(pairs)
             model.train()
             for k in range(0, len(pairs), 32):
@@ -114,11 +122,12 @@ class Bench:
         return curve
 
 
-def main(work: Path, decoders: list[str]) -> None:
+def main(work: Path, device: str, decoders: list[str]) -> None:
     torch.set_num_threads(1)
     for decoder in decoders or ["softmax", "crf", "focus"]:
-        bench = Bench(work, decoder)
-        bench.ours(0, epochs=1)  # Loads the libraries and the compiled kernels.
+        bench = Bench(work, decoder, device)
+        for warm_up in (bench.ours, bench.theirs):
+            warm_up(0, epochs=1)  # Loads the libraries and the compiled kernels.
         runs = np.mean([(bench.ours(seed), bench.theirs(seed)) for seed in SEEDS], axis=0)
         best, epoch = runs[:, :, 1].max(axis=1), runs[:, -1, 0] / EPOCHS
         print(f"{decoder}: best F1 in {EPOCHS} epochs {best[0]:.1f}, plain {best[1]:.1f}")
@@ -135,4 +144,4 @@ def main(work: Path, decoders: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main(Path(sys.argv[1]), sys.argv[2], sys.argv[3:])

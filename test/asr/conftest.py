@@ -36,10 +36,11 @@ def train(speech, tiny_config):
     from slu.asr.units import Units
     from slu.kaldi.tables import read_table
 
-    def train(out, epochs, pieces=None):
+    def train(out, epochs, pieces=None, device="cpu"):
         data = Speech(speech / "fbank", read_table(speech / "text"))
         units = Units.learn(WORDS, pieces)
-        train_recogniser(tiny_config, [data], data, units, 40, Run(out, out, epochs))
+        run = Run(out, out, epochs, ngpu=int(device == "cuda"))
+        train_recogniser(tiny_config, [data], data, units, 40, run)
         return out
 
     return train

@@ -21,9 +21,11 @@ from slu.kaldi.archives import read_vectors
 from slu.kaldi.nbest import read_nbest
 
 
-def source_of(model, lm=None, **weights):
+def source_of(model, lm=None, device="cpu", **weights):
     settings = SourceSettings("", beam=4, nbest=4, **weights)
-    return Source(Parts(model, lm), Tuned(settings, settings.first_choice()), Ontology("en"))
+    return Source(
+        Parts(model, lm), Tuned(settings, settings.first_choice()), Ontology("en"), device
+    )
 
 
 def espnet_model(directory, config, **changes):
@@ -41,8 +43,8 @@ def espnet_model(directory, config, **changes):
     return directory
 
 
-def assert_as_espnet(model, speech, lm=None, **weights):
-    source = source_of(model, lm, **weights)
+def assert_as_espnet(model, speech, lm=None, device="cpu", **weights):
+    source = source_of(model, lm, device, **weights)
     # ESPnet keeps hypotheses that differ in spaces and <unk> alone, so ours must here too.
     blank, _, *others = source.recogniser.spellings
     source._search = source._search._replace(tidy=str, spellings=[blank, b"<unk>", *others])
@@ -50,7 +52,7 @@ def assert_as_espnet(model, speech, lm=None, **weights):
         {"lm_train_config": lm / "config.yaml", "lm_file": lm / "valid.loss.ave.pth"} if lm else {}
     )
     file = next(model.glob("valid.*.ave.pth"))
-    peer = Speech2Text(model / "config.yaml", file, beam_size=4, **files, **weights)
+    peer = Speech2Text(model / "config.yaml", file, beam_size=4, device=device, **files, **weights)
     for feats in list(read_vectors(speech / "fbank/feats.scp").values())[:3]:
         ours = source.search(source.encode(feats))[0]
         text, _, _, theirs = peer(feats.copy())[0]
@@ -60,8 +62,8 @@ def assert_as_espnet(model, speech, lm=None, **weights):
 
 
 @pytest.mark.parametrize("ctc_weight", [0.0, 0.4, 1.0])
-def test_search_equals_espnets(trained, speech, ctc_weight):
-    assert_as_espnet(trained, speech, ctc_weight=ctc_weight)
+def test_search_equals_espnets(trained, speech, ctc_weight, device):
+    assert_as_espnet(trained, speech, device=device, ctc_weight=ctc_weight)
 
 
 @pytest.mark.parametrize(
@@ -71,17 +73,20 @@ def test_search_equals_espnets(trained, speech, ctc_weight):
         ("transformer", {"attention_heads": 2, "linear_units": 8, "num_blocks": 1}),
     ],
 )
-def test_other_decoders_search_as_espnet_does(tmp_path, tiny_config, speech, decoder, options):
+def test_other_decoders_search_as_espnet_does(
+    tmp_path, tiny_config, speech, decoder, options, device
+):
     model = espnet_model(tmp_path / "model", tiny_config, decoder=decoder, decoder_conf=options)
-    assert_as_espnet(model, speech, ctc_weight=0.7)
+    assert_as_espnet(model, speech, device=device, ctc_weight=0.7)
 
 
-def test_sentencepiece_with_shallow_fusion_equals_espnets(train, speech, root, tmp_path):
-    model, lm, texts = train(tmp_path / "asr", 3, pieces=22), tmp_path / "lm", ["go left", "stop"]
-    train_lm(root / "conf/asr_lm.yaml", texts * 64, texts, Units.load(model), Run(lm, lm, 3))
+def test_sentencepiece_with_shallow_fusion_equals_espnets(train, speech, root, tmp_path, device):
+    model, lm, texts = train(tmp_path / "asr", 3, 22, device), tmp_path / "lm", ["go left", "stop"]
+    run = Run(lm, lm, 3, ngpu=int(device == "cuda"))
+    train_lm(root / "conf/asr_lm.yaml", texts * 64, texts, Units.load(model), run)
     assert any(len(spelling) > 2 for spelling in Units.load(model).spellings())
-    assert_as_espnet(model, speech, lm, ctc_weight=0.5, lm_weight=0.6)
-    seen, unseen, empty = NeuralLm(lm).score(["go left", "left go", ""])
+    assert_as_espnet(model, speech, lm, device, ctc_weight=0.5, lm_weight=0.6)
+    seen, unseen, empty = NeuralLm(lm, device).score(["go left", "left go", ""])
     assert seen > max(unseen, empty)
 
 

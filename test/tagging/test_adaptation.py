@@ -1,3 +1,4 @@
+import dataclasses
 import random
 import shutil
 
@@ -48,7 +49,8 @@ def test_weights_follow_reordered_tokens_tags_and_classes(training, decoder):
         carry_over(source, untrained(training, replace(settings, hidden=8)))
 
 
-def test_fine_tuning_starts_from_a_packed_model_or_from_sources(training, tmp_path):
+def test_fine_tuning_starts_from_a_packed_model_or_from_sources(training, tmp_path, device):
+    training = dataclasses.replace(training, device=device)
     train(SMALL, training, tmp_path / "model/network1")
     still = replace(SMALL, epochs=1, learning_rate=1e-9)
     train(
@@ -97,7 +99,8 @@ def test_the_adversary_reverses_the_shared_encoders_gradient_alone(training):
     assert not private.any()
 
 
-def test_adversarial_training_across_ontologies(training, cli, write, tmp_path):
+def test_adversarial_training_across_ontologies(training, cli, write, tmp_path, device):
+    training = dataclasses.replace(training, device=device)
     sheet = write("other.txt", "".join(f"play\tplay [song : song {n}] now\n" for n in range(20)))
     assert cli("prepare", "auto", sheet, tmp_path / "music")[0] == 0
     adapt = Adaptation("adversarial", (str(tmp_path / "music"),))
@@ -105,7 +108,8 @@ def test_adversarial_training_across_ontologies(training, cli, write, tmp_path):
     assert f1(training, tmp_path / "net") > 80
 
 
-def test_a_hugging_face_encoder_trains_and_then_needs_no_source(training, tmp_path):
+def test_a_hugging_face_encoder_trains_and_then_needs_no_source(training, tmp_path, device):
+    training = dataclasses.replace(training, device=device)
     words = sorted(
         {word for text in training.data().text.values() for word in text.lower().split()}
     )

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import numpy as np
@@ -23,9 +24,9 @@ SMALL = TaggerSettings(embedding_size=24, hidden=24, epochs=5, learning_rate=0.0
 
 
 @pytest.mark.parametrize("decoder", ["softmax", "crf", "focus"])
-def test_each_decoder_learns_spans_and_classes(training, tmp_path, decoder):
+def test_each_decoder_learns_spans_and_classes(training, tmp_path, decoder, device):
     settings = replace(SMALL, decoder=decoder, lexicon_features=True, error_elimination=True)
-    train(settings, training, tmp_path / "network1")
+    train(settings, dataclasses.replace(training, device=device), tmp_path / "network1")
     system = TaggerSystem(settings, training.domain, tmp_path, "cpu")
     utterances = list(training.utterances("transcript", "dev"))
     readings = system.understand(utterances, {})
@@ -34,20 +35,30 @@ def test_each_decoder_learns_spans_and_classes(training, tmp_path, decoder):
         set(r.items) == set(expected[u.key]) for u, r in zip(utterances, readings, strict=True)
     )
     assert right >= 38
+    system = TaggerSystem(settings, training.domain, tmp_path, device)
     assert [system.understand([each], {})[0].items for each in utterances] == [
         r.items for r in readings
     ]
     assert system.understand([Utterance("u", WordGraph.from_tokens([]))], {})[0].items == []
 
 
-def test_a_resumed_training_equals_an_unbroken_one_and_seeds_differ(training, tmp_path):
+@pytest.mark.parametrize("decoder", ["crf", "focus"])
+def test_a_resumed_training_equals_an_unbroken_one(training, tmp_path, decoder, device):
     def weights(name, *budgets, seed=1):
         for epochs in budgets:
-            settings = replace(SMALL, epochs=epochs, substitution=0.5)
-            train(settings, type(training)(**vars(training) | {"seed": seed}), tmp_path / name)
+            settings = replace(SMALL, decoder=decoder, epochs=epochs, substitution=0.5)
+            seeded = dataclasses.replace(training, seed=seed, device=device)
+            train(settings, seeded, tmp_path / name)
         return (tmp_path / name / "weights.safetensors").read_bytes()
 
     assert weights("whole", 3) == weights("resumed", 1, 3) != weights("other", 3, seed=2)
+
+
+def test_a_training_goes_on_where_another_device_left_it(training, tmp_path, device):
+    for epochs, place in enumerate([device, "cpu", device], 1):
+        train(replace(SMALL, epochs=epochs), dataclasses.replace(training, device=place), tmp_path)
+    first, second, third = json.loads((tmp_path / "curve.json").read_text())
+    assert first["train_loss"] > second["train_loss"] > third["train_loss"]
 
 
 def test_training_stops_when_valid_no_longer_improves(training, tmp_path):
@@ -81,13 +92,13 @@ def test_spans_follow_a_value_into_a_hypothesis_that_sounds_like_it(heard, expec
     assert [each[:2] for each in found] == expected
 
 
-def test_the_language_model_puts_words_of_like_use_together(tmp_path):
+def test_the_language_model_puts_words_of_like_use_together(tmp_path, device):
     groups = {"eat": ["rice", "soup", "fish"], "visit": ["rome", "oslo", "paris"]}
     lines = [
         [f"w{n}", verb, word, verb] for verb in groups for word in groups[verb] for n in range(30)
     ]
     settings = EmbeddingSettings(hidden=16, epochs=10, batch_size=8, learning_rate=0.02)
-    bilm.train(settings, 16, lines, tmp_path, "cpu")
+    bilm.train(settings, 16, lines, tmp_path, device)
     vectors = read_vectors(tmp_path / bilm.FILE, 16)
     rice, soup, rome = (vectors[word] for word in ("rice", "soup", "rome"))
     assert np.linalg.norm(rice - soup) < np.linalg.norm(rice - rome) / 2
