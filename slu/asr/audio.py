@@ -15,7 +15,7 @@ import soxr
 
 from slu.errors import InputError
 from slu.files import PathLike
-from slu.kaldi.tables import read_parsed, read_table, write_table
+from slu.kaldi.tables import read_parsed, read_table, recording_path, write_table
 
 MAX_SECONDS = 120
 SHORTEST_SECONDS = 0.1
@@ -132,10 +132,7 @@ class Recordings:
             raise InputError(f"there is no recording '{recording}'.")
         if source.endswith("|"):
             return _read(io.BytesIO(self._pipe(source[:-1])), source, start, end)
-        # What `write_recordings` wrote may have moved along with its table.
-        moved = self._table.resolve().with_name("wav") / Path(source).name
-        is_moved = not Path(source).exists() and moved.exists()
-        return read_audio(moved if is_moved else source, start, end)
+        return read_audio(recording_path(self._table, source), start, end)
 
     def each(self, keys: Iterable[str] | None = None) -> Iterator[tuple[str, Audio]]:
         """Each utterance. One that cannot be read is reported and is silent, unless all are so."""

@@ -1,11 +1,10 @@
-"""Write a digest of each file that a wav.scp names. Later stages are stale when one changes."""
+"""Write a wav.scp with digests in place of its files. Later stages are stale when one changes."""
 
-import hashlib
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from slu.files import write_lines
-from slu.kaldi.tables import named_files
+from slu.experiment.stamps import digest
+from slu.kaldi.tables import named_files, read_table, scp_words, write_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,10 +12,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
-
-
 def run(args: Namespace) -> None:
-    write_lines(args.output / "digests", map(_digest, named_files(args.table)))
+    digests = {word: digest(path) for word, path in named_files(args.table).items()}
+    table = {
+        key: " ".join(digests.get(word, word) for word in scp_words(value))
+        for key, value in read_table(args.table).items()
+    }
+    write_table(args.output / "digests", table)

@@ -44,10 +44,17 @@ def _require_inputs(task: Task) -> None:
             raise InputError(f"{task.output} needs {path}, which is missing.{remedy}")
 
 
+def _tasks(run: Run, name: str) -> list[Task]:
+    tasks = STEPS[name].tasks(run)
+    for task in tasks:
+        task.homes = run.homes() if task.homes is None else task.homes
+    return tasks
+
+
 def plan(run: Run, name: str) -> Plan:
     """The jobs for one step. Raises `NotApplicableError` if the recipe has no use for it."""
     step, stale = STEPS[name], list[Task]()
-    tasks = step.tasks(run)
+    tasks = _tasks(run, name)
     for task in tasks:
         if reason := task.why_stale():
             _require_inputs(task)
@@ -80,7 +87,7 @@ def plan(run: Run, name: str) -> Plan:
 def warn_if_stale(run: Run, name: str) -> None:
     """For a step before `--stage`, whose outputs are taken as given."""
     try:
-        tasks = STEPS[name].tasks(run)
+        tasks = _tasks(run, name)
     except (NotApplicableError, InputError):
         return
     for task in tasks:

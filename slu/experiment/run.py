@@ -43,6 +43,11 @@ class Run(msgspec.Struct, dict=True):
         is_own = path.startswith(("data/", "dump/", "exp/"))
         return Path(path) if is_own else Path(self.recipe) / Path(path).expanduser()
 
+    def homes(self) -> dict[str, str]:
+        """The directories that may move between runs. path.sh names the installation."""
+        named = {"RECIPE": self.recipe, "SLU_ROOT": os.environ.get("SLU_ROOT", "")}
+        return {name: home for name, home in named.items() if home}
+
     @cached_property
     def sets(self) -> list[str]:
         """The sets that stage 1 made: `train`, `valid`, and then those that are only scored."""

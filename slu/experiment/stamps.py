@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,6 +39,11 @@ def _walk(directory: str) -> Iterator[str]:
             yield from _walk(entry.path)
 
 
+def digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+
+
 def _print(path: str, known: Print | None) -> Print:
     status = Path(path).stat()
     size, time = status.st_size, status.st_mtime_ns
@@ -46,20 +51,23 @@ def _print(path: str, known: Print | None) -> Print:
         return known
     if path.endswith(_AUDIO) or size > _LARGEST_READ:
         return Print(size, time, f"{size} {time}")
-    with Path(path).open("rb") as stream:
-        return Print(size, time, hashlib.file_digest(stream, "sha256").hexdigest()[:32])
+    return Print(size, time, digest(Path(path)))
 
 
 def fingerprints(
-    paths: Iterable[Path], known: Mapping[str, Print], below: Path | None = None
+    paths: Iterable[Path], known: Mapping[str, Print], rename: Callable[[str], str]
 ) -> Prints:
     """The print of each file at or under `paths`. One that `known` shows untouched is not read."""
     prints = {}
     for path in paths:
         for file in _walk(str(path)) if path.is_dir() else [str(path)] if path.exists() else []:
-            name = file.removeprefix(f"{below}/") if below else file
+            name = rename(file)
             prints[name] = _print(file, known.get(name))
     return dict(sorted(prints.items()))
+
+
+def contents(directory: Path, known: Mapping[str, Print]) -> Prints:
+    return fingerprints([directory], known, lambda file: file.removeprefix(f"{directory}/"))
 
 
 def differences(old: Prints, new: Prints) -> list[str]:
@@ -90,7 +98,7 @@ def was_edited(directory: Path) -> bool:
     for folder in (path.parent for path in directory.rglob(FILE)):
         stamp = Stamp.read(folder)
         if stamp and not folder.name.startswith("."):
-            now = fingerprints([folder], stamp.outputs, folder)
+            now = contents(folder, stamp.outputs)
             if now.keys() & set(differences(stamp.outputs, now)):
                 return True
     return False

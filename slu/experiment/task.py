@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from slu.experiment.stamps import Stamp, differences, fingerprints, was_edited
+from slu.experiment.stamps import Stamp, contents, differences, fingerprints, was_edited
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,7 @@ class Task(msgspec.Struct):
     `inputs` must exist, and `optional` ones may. A `training` is never deleted, and resumes in
     its temporary directory, also when a setting in `budget` has grown. `links` are files of the
     output that also appear in its parent. Raise `version` when the code's result changes.
+    The stamp calls each directory of `homes` by its key, so that moving one makes nothing stale.
     """
 
     output: str
@@ -39,6 +40,7 @@ class Task(msgspec.Struct):
     training: bool = False
     budget: list[str] = []
     links: list[str] = []
+    homes: dict[str, str] | None = None
 
     @classmethod
     def of(
@@ -65,16 +67,24 @@ class Task(msgspec.Struct):
     def _beside(self, suffix: str) -> Path:
         return self.directory.with_name(f".{self.directory.name}.{suffix}")
 
+    def _portable(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(self._portable, value))
+        for name, home in (self.homes or {}).items():
+            if isinstance(value, str) and value.startswith(f"{home}/"):
+                return name + value.removeprefix(home)
+        return value
+
     def _stamp(self, old: Stamp | None) -> Stamp:
-        plain = [word for word in self.command if isinstance(word, str)]
+        plain = [self._portable(word) for word in self.command if isinstance(word, str)]
         settings: dict[str, Any] = {"the step's version": self.version, COMMAND: plain}
         for word in self.command:
             for name, value in _flatten(word) if isinstance(word, dict) else ():
                 while name in settings:
                     name += "'"
-                settings[name] = value
+                settings[name] = self._portable(value)
         paths = map(Path, [*self.inputs, *self.optional])
-        return Stamp(settings, fingerprints(paths, old.inputs if old else {}))
+        return Stamp(settings, fingerprints(paths, old.inputs if old else {}, self._portable))
 
     def why_stale(self) -> str | None:
         """Why the task must run, or None if its output is current."""
@@ -131,7 +141,7 @@ class Task(msgspec.Struct):
             logging.getLogger().removeHandler(handler)
             handler.close()
         stamp.cpu_seconds = round(sum(os.times()[:4]) - sum(before[:4]), 2)
-        stamp.outputs = fingerprints([partial], {}, partial)
+        stamp.outputs = contents(partial, {})
         stamp.write(partial)
         self._clear(self.directory, keep=self.training or was_edited(self.directory))
         partial.rename(self.directory)

@@ -40,12 +40,25 @@ def read_table(path: PathLike) -> dict[str, str]:
     return read_parsed(path, str)
 
 
-def named_files(scp: PathLike) -> list[Path]:
-    """The files that exist among an scp's values, and among the words of its commands."""
-    values = read_table(scp).values()
-    words = (w for each in values for w in (each[:-1].split() if each.endswith("|") else [each]))
-    names = dict.fromkeys(word.strip("'\"") for word in words)
-    return [Path(name) for name in names if os.path.isfile(name)]  # noqa: PTH113
+def recording_path(scp: Path, name: str) -> Path:
+    """A file that an scp names. Those that slu wrote into `wav/` may have moved along with it."""
+    if os.path.exists(name):  # noqa: PTH110
+        return Path(name)
+    moved = scp.resolve().with_name("wav") / Path(name).name
+    return moved if os.path.exists(moved) else Path(name)  # noqa: PTH110
+
+
+def scp_words(value: str) -> list[str]:
+    """A path, or the words of a command."""
+    words = value[:-1].split() if value.endswith("|") else [value]
+    return [word.strip("'\"") for word in words]
+
+
+def named_files(scp: Path) -> dict[str, Path]:
+    """The files that exist among an scp's words."""
+    words = dict.fromkeys(word for value in read_table(scp).values() for word in scp_words(value))
+    paths = {word: recording_path(scp, word) for word in words}
+    return {word: path for word, path in paths.items() if os.path.isfile(path)}  # noqa: PTH113
 
 
 def write_table(path: PathLike, table: Mapping[str, str]) -> None:

@@ -1,6 +1,7 @@
 """Every stage, on tiny configurations."""
 
 import json
+import re
 import shutil
 
 import msgspec
@@ -58,6 +59,10 @@ systems: [crf_lf_af_ee]
     again = shell(*words).stderr
     assert "making" not in again
     assert "redoing" not in again
+    moved = work.rename(tmp_path / "moved")
+    again = shell(*words, "--work-dir", moved).stderr
+    assert set(re.findall(r"(?:making|redoing) (\w+/\w+)", again)) == {"dump/recordings"}
+    moved.rename(work)
 
     # The packed model, moved elsewhere, hears what the recipe heard.
     recordings = read_table(work / "data/test/wav.scp")

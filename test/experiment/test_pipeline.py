@@ -87,6 +87,10 @@ def test_a_rerun_does_nothing(done):
     assert redone(done.run("--nj", "1")) == []
 
 
+def test_a_moved_recipe_has_nothing_to_redo(done, tmp_path):
+    assert redone(done.copy(tmp_path / done.folder.name).run()) == []
+
+
 def test_an_edited_reference_redoes_only_the_scores(restored):
     before, path = restored.results(), restored.folder / "data/dev/semantic"
     path.write_text(path.read_text().replace("Rome", "Oslo"))

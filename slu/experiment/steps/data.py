@@ -9,10 +9,13 @@ from slu.experiment.task import COMMAND, OUTPUT, Task
 from slu.schema import convert, read_yaml
 
 
+def _is_domain(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.is_file()
+
+
 def _named_files(path: Path) -> list[Path]:
     """The value lists and lexicon that a domain or ontology file names."""
-    is_domain = path.suffix.lower() in (".yaml", ".yml") and path.is_file()
-    return convert(read_yaml(path), DomainFile, path).files(path.parent) if is_domain else []
+    return convert(read_yaml(path), DomainFile, path).files(path.parent) if _is_domain(path) else []
 
 
 def tasks(run: Run) -> list[Task]:
@@ -33,7 +36,10 @@ def tasks(run: Run) -> list[Task]:
     own = [run.resolve("ontology.yaml")]
     named = [file for path in [*sources, *own] for file in _named_files(path)]
     command = ["bash", script, run.corpus, OUTPUT, *options]
-    return [Task.of(DATA, command, [script, *sources], [*own, *named])]
+    task = Task.of(DATA, command, [script, *sources], [*own, *named], version=2)
+    if run.corpus.startswith(tuple(run.homes().values())) and not _is_domain(Path(run.corpus)):
+        task.homes = {}  # wav.scp may point into a corpus that moves along with the recipe.
+    return [task]
 
 
 def _came_from_a_corpus(options: list[str]) -> bool:

@@ -24,11 +24,11 @@ def config_path(run: Run, name: str) -> Path:
 
 
 def recordings(set_name: str) -> tuple[list[Path], list[Path]]:
-    """The required and the optional tables that say what a set sounds like."""
+    """The required and the optional files that say what a set sounds like, wherever it lies."""
     data = DATA / set_name
     if (data / "utt2spk").exists() and not (data / "wav.scp").exists():
         raise InputError(f"{data} has no wav.scp. Add one, or name the set in asr.synthesis.")
-    return [data / "wav.scp"], [data / "segments", data / "utt2spk", DIGESTS / set_name]
+    return [DIGESTS / set_name], [data / "segments", data / "utt2spk"]
 
 
 def synthesis(run: Run) -> list[Task]:
@@ -62,7 +62,8 @@ def digests(run: Run) -> list[Task]:
             DIGESTS / table.parent.name,
             ["slu", "digest-recordings", table, OUTPUT],
             [table],
-            named_files(table),
+            list(named_files(table).values()),
+            version=2,
         )
         for table in tables
     ]

@@ -136,7 +136,7 @@ def networks(run: Run) -> list[Task]:
         required += files + evidence(
             run, network, run.known_inputs(network.train_on, system.name), sets
         )
-        resumable = {"training": True, "budget": ["epochs", "patience"]}
+        resumable = {"training": True, "budget": ["epochs", "patience"], "version": 2}
         for seed in run.config.seeds:
             for output, member in _networks(run, system, seed).items():
                 options = ["--seed", member.seed, *member.options, *workspace_options(network)]
