@@ -7,6 +7,8 @@ from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+from numba.cpython import hashing  # noqa: F401  (It defines symbols that cached code may link to.)
 
 
 class _Cache(FunctionCache):
@@ -20,6 +22,11 @@ class _Cache(FunctionCache):
         super().__init__(function)
         self._files: Any = self._cache_file
         self._cache_file: Any = self
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba's own first loads its whole compiler and SciPy, which takes half a second."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
     def _file(self, key: object) -> str:
         depends = repr((key, self._files._version, self._files._source_stamp))

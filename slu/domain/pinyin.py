@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from pypinyin import Style, lazy_pinyin, pinyin
+from pypinyin.seg.mmseg import seg
 
 _SYLLABLE = re.compile(r"([zcs]h|[bpmfdtnlgkhjqxrzcsyw](?=[aeiouvê]))?(\D+)\d?")
 _NO_INITIAL = "_"
@@ -37,9 +38,15 @@ def all_readings(character: str) -> tuple[str, ...]:
     return tuple(found[0]) if found else ()
 
 
+@cache
+def _word_readings(word: str) -> list[str]:
+    return list(lazy_pinyin(word))
+
+
 @lru_cache(maxsize=1 << 14)
 def likely_readings(characters: Sequence[str]) -> list[str]:
     """One syllable for each character, chosen by the word that it stands in."""
     if all(len(all_readings(character)) == 1 for character in characters):
         return [all_readings(character)[0] for character in characters]
-    return list(lazy_pinyin("".join(characters)))
+    # As `lazy_pinyin`, which spends most of its time on taking the tones off words it has met.
+    return [each for word in seg.cut("".join(characters)) for each in _word_readings(word)]
