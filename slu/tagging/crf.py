@@ -80,21 +80,47 @@ def viterbi(emissions: Floats, transitions: Floats, lengths: Ints) -> Ints:
     return tags
 
 
+@kernel
+def _subtract_path(
+    emissions: Floats, transitions: Floats, lengths: Ints, tags: Ints, counts: tuple[Floats, Floats]
+) -> float:
+    """The summed score of the true paths, whose tags and moves are taken off `counts`."""
+    total, edge = 0.0, emissions.shape[2]
+    for row, length in enumerate(lengths):
+        before = edge
+        for t in range(length + 1):
+            tag = tags[row, t] if t < length else edge
+            total += transitions[before, tag]
+            counts[1][before, tag] -= 1
+            if t < length:
+                total += emissions[row, t, tag]
+                counts[0][row, t, tag] -= 1
+            before = tag
+    return total
+
+
 def _arrays(emissions: Tensor, transitions: Tensor, mask: Tensor) -> tuple[Floats, Floats, Ints]:
     scores = emissions.float().contiguous().numpy(force=True)
     return scores, transitions.numpy(force=True), mask.numpy(force=True).sum(axis=1)
 
 
-class _LogPartition(torch.autograd.Function):
+class _Loss(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, emissions: Tensor, transitions: Tensor, mask: Tensor) -> Tensor:
-        total, *gradients = forward_backward(*_arrays(emissions, transitions, mask))
-        context.gradients = [torch.from_numpy(each).to(emissions.device) for each in gradients]
-        return transitions.new_tensor(total)
+    def forward(
+        context: Any, emissions: Tensor, transitions: Tensor, tags: Tensor, mask: Tensor
+    ) -> Tensor:
+        arrays = _arrays(emissions, transitions, mask)
+        total, marginals, pairs = forward_backward(*arrays)
+        total -= _subtract_path(*arrays, tags.numpy(force=True), (marginals, pairs))
+        loss, *context.gradients = (
+            torch.as_tensor(each, dtype=torch.float32).to(emissions.device, non_blocking=True)
+            for each in (total, marginals, pairs)
+        )
+        return loss
 
     @staticmethod
     def backward(context: Any, *outer: Tensor) -> tuple[Tensor | None, ...]:
-        return *(outer[0] * gradient for gradient in context.gradients), None
+        return *(outer[0] * gradient for gradient in context.gradients), None, None
 
 
 class CrfDecoder(SoftmaxDecoder):
@@ -109,13 +135,7 @@ class CrfDecoder(SoftmaxDecoder):
         self.transitions = nn.Parameter(start)
 
     def loss(self, states: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
-        emissions, edge = self.output(states), self.output.out_features
-        path = nn.functional.pad(tags.masked_fill(~mask, edge), (1, 1), value=edge)
-        used = nn.functional.pad(mask, (1, 0), value=True)
-        moves = (path[:, :-1] * (edge + 1) + path[:, 1:])[used]
-        gold = self.transitions.flatten().index_select(0, moves).sum()
-        gold = gold + (emissions.gather(2, tags[:, :, None])[:, :, 0] * mask).sum()
-        loss: Tensor = _LogPartition.apply(emissions, self.transitions, mask) - gold
+        loss: Tensor = _Loss.apply(self.output(states), self.transitions, tags, mask)
         return loss
 
     def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:

@@ -14,6 +14,8 @@ class SoftmaxDecoder(nn.Module):
     def __init__(self, size: int, tags: int) -> None:
         super().__init__()
         self.output = nn.Linear(size, tags)
+        # Most tokens are outside every span.
+        nn.init.constant_(self.output.bias[:1], 3)
 
     def loss(self, states: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         """The negative log-likelihood of the batch."""

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from slu.domain.ngrams import ORDERS
 from slu.tagging.features import UNKNOWN, Batch, Vocabulary
-from slu.tagging.lstm import BiLstm
+from slu.tagging.lstm import BiLstm, open_gates
 from slu.tagging.settings import NetworkSettings
 
 _ACOUSTIC_PROJECTION = 32
@@ -43,7 +43,7 @@ class Inputs(nn.Module):
             self.size += _ACOUSTIC_PROJECTION
 
     def forward(self, batch: Batch) -> Tensor:
-        settings, tokens, lexicon = self.settings, batch.tokens, batch.lexicon
+        settings, tokens, lexicon = self.settings, batch.tokens.take(batch.types), batch.lexicon
         if self.training:
             unknown = torch.rand(tokens.shape, device=tokens.device) < settings.word_dropout
             tokens = tokens.masked_fill(unknown, UNKNOWN)
@@ -84,6 +84,7 @@ class BlstmEncoder(Encoder):
         is_shared = settings.adapt.method == "adversarial"
         self.shared = BiLstm(settings.embedding_size, settings.hidden) if is_shared else None
         self.size = 2 * settings.hidden * (1 + is_shared)
+        open_gates(self)
 
     def forward(self, batch: Batch) -> Tensor:
         inputs = self.inputs(batch)

@@ -1,10 +1,10 @@
 """Sentences as tensors: tokens, subwords, lexicon features, context and acoustic features."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -15,6 +15,7 @@ from torch import Tensor
 from slu.domain import ngrams
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
+from slu.domain.pronunciation import Pronouncer
 from slu.domain.tags import Span
 from slu.errors import InputError
 from slu.tagging.examples import Example, Sentence, choose_classes, has_one_intent
@@ -47,7 +48,10 @@ class Vocabulary(msgspec.Struct):
         sentences = [example.sentence for example in examples]
         words = sorted({token for sentence in sentences for token in sentence.tokens})
         parts = Counter(
-            part for word in words if settings.subwords for part in set(subwords(word, domain))
+            part
+            for word in words
+            if settings.subwords
+            for part in set(subwords(word, domain.pronouncer))
         )
         context = {name for s in sentences if settings.context for name in context_names(s.context)}
         return cls(
@@ -82,10 +86,11 @@ class Vocabulary(msgspec.Struct):
         return spans
 
 
-def subwords(token: str, domain: Domain) -> list[str]:
+@lru_cache(maxsize=1 << 16)
+def subwords(token: str, pronouncer: Pronouncer) -> list[str]:
     """A word's character n-grams, or a lone character's phones: clues to an unseen token."""
     if len(token) == 1:
-        phones = domain.pronouncer.phones([token])
+        phones = pronouncer.phones([token])
         return [f"/{part}" for part in {" ".join(phones): None, **dict.fromkeys(phones)}]
     marked = f"<{token[:30]}>"
     return [marked[k : k + n] for n in (3, 4) for k in range(len(marked) - n + 1)]
@@ -114,7 +119,10 @@ def lexicon_features(
 
 
 class Batch(NamedTuple):
-    """`types` numbers each position's token among the batch's `distinct` tokens."""
+    """`types` numbers each position's token among the batch's `distinct` tokens.
+
+    The last three fields have an entry or a bag for each of those.
+    """
 
     words: list[tuple[str, ...]]
     distinct: list[str]
@@ -157,20 +165,20 @@ class Featuriser:
         self._subwords = lru_cache(maxsize=1 << 16)(self._find_subwords)
 
     def _find_subwords(self, token: str) -> list[int]:
-        parts = subwords(token, self.domain) if self.settings.subwords else []
+        parts = subwords(token, self.domain.pronouncer) if self.settings.subwords else []
         return [self.subword_ids[part] for part in parts if part in self.subword_ids]
 
     def _tensor(self, array: NDArray[np.generic]) -> Tensor:
-        return torch.as_tensor(array, device=self.device)
+        return torch.from_numpy(array).to(self.device, non_blocking=True)
 
-    def _vocabulary_part(self, distinct: Sequence[str], types: Tensor) -> dict[str, Any]:
+    def _own(self, distinct: Collection[str]) -> tuple[NDArray[np.int64], ...]:
         ids = np.array([self.token_ids.get(token, UNKNOWN) for token in distinct])
-        parts, offsets = map(self._tensor, _bags([self._subwords(token) for token in distinct]))
-        return {"tokens": self._tensor(ids)[types], "subwords": parts, "subword_offsets": offsets}
+        return ids, *_bags(list(map(self._subwords, distinct)))
 
     def rebatch(self, batch: Batch) -> Batch:
         """The batch of another member of an ensemble, whose tokens and subwords alone differ."""
-        return batch._replace(**self._vocabulary_part(batch.distinct, batch.types))
+        tokens, parts, offsets = map(self._tensor, self._own(batch.distinct))
+        return batch._replace(tokens=tokens, subwords=parts, subword_offsets=offsets)
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
         words, known = [each.tokens for each in sentences], self.context_ids
@@ -194,10 +202,8 @@ class Featuriser:
         acoustic = np.zeros((len(sentences), self.vocabulary.acoustic_size), np.float32)
         if self.vocabulary.acoustic_size:
             acoustic[:] = [pooled(sentence, self.settings) for sentence in sentences]
-        arrays = (types, lengths, mask, lexicon, *_bags(context), acoustic)
-        tensors = list(map(self._tensor, arrays))
-        own = self._vocabulary_part(list(distinct), tensors[0])
-        return Batch._make([words, list(distinct), *tensors, *own.values()])
+        arrays = types, lengths, mask, lexicon, *_bags(context), acoustic, *self._own(distinct)
+        return Batch(words, list(distinct), *map(self._tensor, arrays))
 
     def targets(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
         """Tags, and sentence classes, which are -1 where they are unknown."""

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from slu.tagging.decoders import SoftmaxDecoder, tag_loss
 from slu.tagging.encoder import dropout
+from slu.tagging.lstm import open_gates
 
 _TAG_EMBEDDING = 32
 _DROPOUT = 0.3
@@ -17,6 +18,7 @@ class FocusDecoder(SoftmaxDecoder):
         self.tags = nn.Embedding(tags + 1, _TAG_EMBEDDING)
         nn.init.uniform_(self.tags.weight, -0.2, 0.2)
         self.lstm = nn.LSTM(size + _TAG_EMBEDDING, size // 2, batch_first=True)
+        open_gates(self)
 
     def _first_state(self, states: Tensor) -> tuple[Tensor, Tensor]:
         """Decoding starts from the backward encoder's summary of the sentence."""

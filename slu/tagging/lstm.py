@@ -18,6 +18,20 @@ def reverse(values: Tensor, lengths: Tensor) -> Tensor:
     return values.flatten(0, 1).index_select(0, rows.flatten()).view(values.shape)
 
 
+@torch.no_grad()
+def open_gates(module: nn.Module) -> None:
+    """Start a module's LSTMs as mostly their own token's input, which decides most of a tag.
+
+    From torch's start, with half-shut gates and faint inputs, the first epoch is nearly lost.
+    """
+    for lstm in module.modules():
+        if isinstance(lstm, nn.LSTM):
+            reading, _, bias, _ = lstm.all_weights[0]
+            reading *= 3
+            # Input, forget, cell and output.
+            bias.view(4, -1).add_(torch.tensor([[1], [-1], [0], [1]]))
+
+
 def _run(
     inputs: Tensor, lengths: Tensor, weights: tuple[Tensor, ...], share: bool
 ) -> tuple[Tensor, Floats, list[tuple[Forest, Tape]]]:

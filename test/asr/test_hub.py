@@ -48,7 +48,7 @@ def untrained_ctc(write):
     vocabulary = write("vocab.json", json.dumps({name: n for n, name in enumerate(names)}))
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
     config = transformers.Wav2Vec2Config(
-        vocab_size=7, conv_dim=[8] * 7, intermediate_size=8, initializer_range=1.0, **sizes
+        vocab_size=7, conv_dim=[8] * 7, intermediate_size=8, initializer_range=0.2, **sizes
     )
     tokenizer = transformers.Wav2Vec2CTCTokenizer(vocabulary)
     return transformers.Wav2Vec2ForCTC(config), transformers.Wav2Vec2FeatureExtractor(), tokenizer
