@@ -34,6 +34,7 @@ def main(copy: Path, rows: list[frozenset[str]]) -> None:
     shutil.copytree("exp/slu/linker/seed1", copy, ignore=shutil.ignore_patterns("decode_*"))
     settings = Description.read(copy).typed_settings()
     training = Training(Domain.load(copy / "lang"), Workspace(Path("data"), Path("exp/graphs")), 1)
+    training.parts = [copy / f"network{fold + 1}" for fold in range(settings.folds)]
     expected = training.data().semantic
     one_intent = read_json(copy / "network1/vocabulary.json")["one_intent"]
 

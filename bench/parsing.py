@@ -16,6 +16,7 @@ import transformers
 
 import slu
 from bench.places import enlarge
+from slu.experiment.description import Description
 from slu.kaldi.nbest import read_nbest
 
 BERT = "google-bert/bert-base-chinese"
@@ -32,6 +33,11 @@ def measure(name: str, work: Callable[[str], object], texts: list[str]) -> float
     return median
 
 
+def _copy(work: Path, name: str) -> Path:
+    shutil.rmtree(work / "bench" / name, ignore_errors=True)
+    return shutil.copytree(work / "exp/model", work / "bench" / name)
+
+
 def main(work: Path) -> None:
     torch.set_num_threads(1)
     transformers.logging.set_verbosity_error()
@@ -46,11 +52,16 @@ def main(work: Path) -> None:
             BERT, lambda text: bert(**tokenizer(text, return_tensors="pt")), texts[:120]
         )
     print(f"{theirs / ours:.1f} times as fast")
+    lean = _copy(work, "lean")
+    description = Description.read(lean)
+    description.settings["kept_networks"] = 1
+    description.write(lean)
+    quicker = measure("parse, kept_networks: 1", slu.load(lean).parse, texts)
+    print(f"{theirs / quicker:.1f} times as fast")
     if not (work / "bench/lang").exists():
         enlarge(work / "data/lang", work / "bench/lang")
-    large = work / "bench/model"
-    shutil.rmtree(large, ignore_errors=True)
-    shutil.copytree(work / "exp/model", large, ignore=shutil.ignore_patterns("lang"))
+    large = _copy(work, "large")
+    shutil.rmtree(large / "lang")
     (large / "lang").symlink_to("../lang")
     slowed = measure("parse, a million places", slu.load(large).parse, texts)
     print(f"{slowed / ours:.1f} times as slow")

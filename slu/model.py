@@ -47,6 +47,11 @@ def _evidence(heard: Heard) -> Evidence:
     return [Hypothesis(each) if isinstance(each, str) else Hypothesis(*each) for each in hypotheses]
 
 
+def _empty(utterance: Utterance, fault: str) -> Reading:
+    log.warning("%s counts as empty: %s", utterance.key, fault)
+    return Reading(utterance.text, extra={"error": fault})
+
+
 class Model:
     def __init__(self, directory: PathLike, device: str = "cpu") -> None:
         self.directory = Path(directory)
@@ -169,13 +174,12 @@ class Model:
     def _understand(
         self, batch: Sequence[Utterance], parameters: dict[str, float]
     ) -> list[Reading]:
+        good = [each for each in batch if not each.fault]
         try:
-            if fault := next(filter(None, (each.fault for each in batch)), ""):
-                raise InputError(fault)
-            return self.system.understand(batch, parameters)
+            readings = iter(self.system.understand(good, parameters) if good else ())
         except InputError as error:
             if len(batch) == 1:
-                log.warning("%s counts as empty: %s", batch[0].key, error)
-                return [Reading(batch[0].text, extra={"error": str(error)})]
-        halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-        return [reading for half in halves for reading in self._understand(half, parameters)]
+                return [_empty(batch[0], str(error))]
+            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            return [reading for half in halves for reading in self._understand(half, parameters)]
+        return [_empty(each, each.fault) if each.fault else next(readings) for each in batch]

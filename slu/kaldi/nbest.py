@@ -44,8 +44,7 @@ def parse_score(text: str) -> float:
 type _Row = tuple[int, int, str]
 
 
-def _rows(directory: Path, name: str) -> Iterator[tuple[str, _Row]]:
-    espnet = sorted(directory.glob(f"**/[0-9]*{_ESPNET}"))
+def _rows(directory: Path, espnet: list[Path], name: str) -> Iterator[tuple[str, _Row]]:
     for folder in espnet or [directory]:
         if name == "score" and not (folder / name).exists():
             continue
@@ -64,7 +63,9 @@ class NbestLists(View[list[Hypothesis]]):
 
     def __init__(self, directory: Path) -> None:
         self._directory = directory
-        self._texts, self._scores = (Spool(_rows(directory, name)) for name in ("text", "score"))
+        espnet = sorted(directory.glob(f"**/[0-9]*{_ESPNET}"))
+        self._texts = Spool(_rows(directory, espnet, "text"))
+        self._scores = Spool(_rows(directory, espnet, "score"))
         self.index = self._texts
         self._is_scored = (directory / "score").exists() or bool(self._scores)
         if odd := next((key for key in self._scores if key not in self._texts), None):

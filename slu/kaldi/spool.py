@@ -4,17 +4,8 @@ import pickle
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import groupby
 from operator import itemgetter
-
-
-@contextmanager
-def _on_disk() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.OperationalError as error:
-        raise OSError(f"cannot write a temporary file: {error}. Set TMPDIR elsewhere.") from None
 
 
 class Spool[T](Mapping[str, list[T]]):
@@ -25,13 +16,17 @@ class Spool[T](Mapping[str, list[T]]):
         self._base = sqlite3.connect("")
         weakref.finalize(self, self._base.close)
         runs = groupby(rows, itemgetter(0))
-        with _on_disk():
+        try:
             self._base.execute("create table runs (key text, rows blob)")
             self._base.executemany(
                 "insert into runs values (?, ?)",
                 ((key, pickle.dumps(list(map(itemgetter(1), run)))) for key, run in runs),
             )
             self._base.execute("create index keys on runs (key)")
+        except sqlite3.OperationalError as error:
+            raise OSError(
+                f"cannot write a temporary file: {error}. Set TMPDIR elsewhere."
+            ) from None
 
     def __getitem__(self, key: str) -> list[T]:
         runs = self._base.execute("select rows from runs where key = ? order by rowid", (key,))

@@ -64,6 +64,10 @@ def _commonest(counts: Counter[str], most: int) -> list[str]:
     return [name for name in ranked if counts[name] >= _LEAST_USES]
 
 
+def _bag(values: dict[int, float]) -> Bag:
+    return np.fromiter(values, np.int32), np.fromiter(values.values(), np.float32)
+
+
 class Bagger:
     """Row 0 is the bias."""
 
@@ -71,6 +75,24 @@ class Bagger:
         self.pronouncer, self.names = pronouncer, ["", *names]
         self._rows = {name: row for row, name in enumerate(self.names)}
         self._of_path = lru_cache(maxsize=1 << 15)(self._ngrams)
+
+    @classmethod
+    def learn(
+        cls, utterances: Iterable[Utterance], pronouncer: Pronouncer
+    ) -> tuple["Bagger", list[Bag]]:
+        """One that knows the commonest n-grams, and each utterance's bag."""
+        everything = cls(pronouncer)
+        seen = everything._rows
+        bags = [
+            _bag({seen.setdefault(name, len(seen)): x for name, x in described.items()})
+            for described in map(everything.describe, utterances)
+        ]
+        uses = np.bincount(np.concatenate([rows for rows, _ in bags] or [[0]])).tolist()
+        counts = Counter({name: uses[row] for name, row in seen.items() if row})
+        bagger = cls(pronouncer, _commonest(counts, _MOST_NGRAMS))
+        new = np.array([bagger._rows.get(name, -1) for name in seen], np.int32)
+        renumbered = ((new[rows], values) for rows, values in bags)
+        return bagger, [(rows[rows >= 0], values[rows >= 0]) for rows, values in renumbered]
 
     def _ngrams(self, path: tuple[str, ...]) -> tuple[str, ...]:
         words, phones = ("<", *path, ">"), ("<", *self.pronouncer.phones(path), ">")
@@ -99,8 +121,7 @@ class Bagger:
 
     def bag(self, utterance: Utterance) -> Bag:
         rows = self._rows
-        known = {rows[name]: x for name, x in self.describe(utterance).items() if name in rows}
-        return np.fromiter(known, np.int32), np.fromiter(known.values(), np.float32)
+        return _bag({rows[name]: x for name, x in self.describe(utterance).items() if name in rows})
 
 
 class NgramClassifier:
@@ -113,10 +134,7 @@ class NgramClassifier:
         cls, labelled: Sequence[tuple[Utterance, Collection[Item], int]], pronouncer: Pronouncer
     ) -> dict[int, "NgramClassifier"]:
         """For each fold, a classifier that learnt from the others."""
-        describe = Bagger(pronouncer).describe
-        uses = Counter(name for each, *_ in labelled for name in describe(each) if name)
-        bagger = Bagger(pronouncer, _commonest(uses, _MOST_NGRAMS))
-        bags = [bagger.bag(each) for each, *_ in labelled]
+        bagger, bags = Bagger.learn((each for each, *_ in labelled), pronouncer)
         meant = [{name for item in items for name in _classes(item)} for _, items, _ in labelled]
         classes = _commonest(Counter(name for each in meant for name in each), _MOST_CLASSES)
         targets = np.array([[name in each for name in classes] for each in meant], np.float32)

@@ -18,6 +18,7 @@ class LinkerSettings(NetworkSettings, frozen=True):
     lexicon_features: bool = True
     train_on: Names = ("transcript", "recognised")
     folds: Annotated[int, Meta(ge=2, le=50)] = 4
+    kept_networks: Positive | None = None
     beam: Positive = 4
     paths: Positive = 10
     without: tuple[Evidence, ...] = ()

@@ -56,7 +56,8 @@ class LinkerSystem:
         self, settings: LinkerSettings, domain: Domain, directory: Path, device: str
     ) -> None:
         self.domain = domain
-        ensemble = Ensemble(load_networks(directory, settings.folds, domain, device))
+        count = min(settings.folds, settings.kept_networks or settings.folds)
+        ensemble = Ensemble(load_networks(directory, count, domain, device))
         self.one_intent = ensemble.vocabulary.one_intent
         confusions = Confusions(map(tuple, read_json(directory / trainer.CONFUSIONS)))
         ngrams = NgramClassifier.load(directory, domain.pronouncer)

@@ -25,7 +25,8 @@ from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
-from slu.tagging.ensemble import Ensemble, copy_networks, load_networks
+from slu.tagging.ensemble import Ensemble, copy_networks
+from slu.tagging.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
@@ -96,13 +97,12 @@ def out_of_fold(
         [(each.utterance, each.items, each.fold) for each in labelled], training.domain.pronouncer
     )
     NgramClassifier.mean(ngrams.values()).save(directory)
-    taggers, reached = load_networks(directory, settings.folds, training.domain, training.device), 0
+    reached = 0
     for fold, classifier in ngrams.items():
         confusions = _confusions(counts[:fold] + counts[fold + 1 :])
         others = [each for key, each in samples.items() if fold_of.get(key) != fold]
-        sources = Sources(
-            Ensemble([taggers[fold]]), confusions, count(others, ontology), classifier
-        )
+        tagger = Tagger.load(training.parts[fold], training.domain, training.device)
+        sources = Sources(Ensemble([tagger]), confusions, count(others, ontology), classifier)
         gathered = Gatherer(settings, training.domain, sources).gather(
             each.utterance for each in by_fold[fold]
         )
@@ -125,7 +125,7 @@ def examples(lessons: Sequence[Lesson]) -> tuple[Floats, NDArray[np.bool_], NDAr
 
 
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
-    copy_networks(training.parts, directory)
+    copy_networks(training.parts[: settings.kept_networks], directory)
     lessons = [lesson for _, lesson in out_of_fold(settings, training, directory)]
     fit_trees(*examples(lessons), settings, training.seed)[0].save(directory)
     write_json(directory / MEMORY, _memory(lessons).table, compact=True)

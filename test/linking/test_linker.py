@@ -76,6 +76,14 @@ def test_a_candidate_under_the_threshold_is_listed_as_rejected(linker):
     assert strict.rejected == kept.findings != []
 
 
+def test_a_linker_can_keep_one_of_its_networks(training, folder, tmp_path):
+    settings, parts = replace(SETTINGS, kept_networks=1), [folder / "one", folder / "two"]
+    LinkerSystem.train(settings, dataclasses.replace(training, parts=parts), tmp_path)
+    assert [path.name for path in tmp_path.glob("network*")] == ["network1"]
+    lean = LinkerSystem(settings, training.domain, tmp_path, "cpu")
+    assert read(lean, "take me to berlyn").items == [Item("inform", "place", "Berlin")]
+
+
 def test_nothing_heard_means_nothing(linker):
     assert read(linker, "").items == read(linker, "?").items == []
     assert linker.understand([], {}) == []
