@@ -60,7 +60,7 @@ steps=()
 stage() { steps+=("$1: $2" "${@:3}"); }
 
 stage 1 "Prepare and validate data" data download synthesis recordings
-stage 2 "Filterbank features, token list" features
+stage 2 "Filterbank features, token list" features merge_features
 stage 3 "ASR pretraining" pretrain
 stage 4 "ASR fine-tuning" finetune
 stage 5 "Language models" lm

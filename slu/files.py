@@ -4,9 +4,9 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from slu.errors import InputError
 
@@ -23,31 +23,40 @@ def decode(data: bytes, where: PathLike, first_line: int = 1) -> str:
         ) from None
 
 
-def _pieces(path: PathLike) -> Iterator[tuple[int, str]]:
+def _open(path: PathLike) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb")
+
+
+def _pieces(stream: BinaryIO, where: PathLike) -> Iterator[tuple[int, str]]:
     """Runs of whole lines with Unix ends, each with the number of its first."""
-    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stream:
-        number = 1
-        while data := stream.read(1 << 20) + stream.readline():
-            text = decode(data, path, number).replace("\r\n", "\n").replace("\r", "\n")
-            if "\0" in text:
-                raise InputError(
-                    f"{path}: this is not UTF-8 text (it holds NUL bytes). Convert the file."
-                )
-            yield number, text
-            number += text.count("\n")
+    number = 1
+    while data := stream.read(1 << 20) + stream.readline():
+        text = decode(data, where, number).replace("\r\n", "\n").replace("\r", "\n")
+        if "\0" in text:
+            raise InputError(
+                f"{where}: this is not UTF-8 text (it holds NUL bytes). Convert the file."
+            )
+        yield number, text
+        number += text.count("\n")
 
 
 def read_text(path: PathLike) -> str:
     """The text of a file, or of standard input for `-`."""
-    return "".join(text for _, text in _pieces(path))
+    with _open(path) as stream:
+        return "".join(text for _, text in _pieces(stream, path))
 
 
-def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
+def stream_lines(stream: BinaryIO, where: PathLike) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, stripped, with its number."""
-    for first, text in _pieces(path):
+    for first, text in _pieces(stream, where):
         for number, line in enumerate(text.split("\n"), first):
             if stripped := line.strip():
                 yield number, stripped
+
+
+def read_lines(path: PathLike) -> Iterator[tuple[int, str]]:
+    with _open(path) as stream:
+        yield from stream_lines(stream, path)
 
 
 def read_json(path: PathLike) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 from numba.cpython import hashing  # noqa: F401  (It defines symbols that cached code may link to.)
 
 

@@ -1,7 +1,7 @@
 """Kaldi's log mel filterbanks, with CMVN statistics and speed perturbation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import kaldi_native_fbank as knf
@@ -9,9 +9,10 @@ import numpy as np
 
 from slu.asr.audio import Audio, Recordings
 from slu.asr.settings import FeatureSettings
+from slu.asr.shards import Share, keys_of
 from slu.corpora.datadir import DataDir
-from slu.kaldi.archives import write_archive
-from slu.kaldi.tables import write_table
+from slu.kaldi.archives import Archive, write_archive
+from slu.kaldi.tables import read_table, write_table
 
 _INT16_SCALE = 32768
 
@@ -40,6 +41,7 @@ def dump_features(
     settings: FeatureSettings,
     home: Path | None = None,
     raw: bool = False,
+    share: Share = (1, 1),
 ) -> None:
     """Write `feats`, each speaker's `cmvn`, `utt2num_frames` and `utt2uniq`.
 
@@ -50,7 +52,7 @@ def dump_features(
     stats: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, settings.bins + 1)))
 
     def compute() -> Iterator[tuple[str, np.ndarray]]:
-        for original, audio in Recordings(data).each():
+        for original, audio in Recordings(data).each(keys_of(data, share)):
             for speed in dict.fromkeys(settings.speeds or [1.0]):
                 prefix = "" if speed == 1 else f"sp{speed}-"
                 if raw:
@@ -67,3 +69,15 @@ def dump_features(
     write_archive(out / "cmvn.ark", sorted(stats.items()), home)
     write_table(out / "utt2num_frames", frames)
     write_table(out / "utt2uniq", originals)
+
+
+def merge_features(shards: Sequence[Path], out: Path, home: Path | None = None) -> None:
+    """Join what `dump_features` wrote for each share of a set."""
+    arrays = (entry for shard in shards for entry in Archive(shard / "feats.scp").items())
+    write_archive(out / "feats.ark", arrays, home)
+    stats: dict[str, np.ndarray] = {}
+    for speaker, total in (e for shard in shards for e in Archive(shard / "cmvn.scp").items()):
+        stats[speaker] = stats.get(speaker, 0) + total.astype(np.float64)
+    write_archive(out / "cmvn.ark", sorted(stats.items()), home)
+    for name in ("utt2num_frames", "utt2uniq"):
+        write_table(out / name, {k: v for s in shards for k, v in read_table(s / name).items()})

@@ -114,6 +114,7 @@ class AsrSettings(Settings, frozen=True):
     lm: LmSettings | None = None
     sources: dict[Name, SourceSettings] = {}
     shard_size: Positive = 500
+    feature_shard_size: Positive = 5000
     folds: Annotated[int, msgspec.Meta(ge=2, le=20)] = 2
     rescore: RescoreSettings | None = None
     encoder: str | None = None

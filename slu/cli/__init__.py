@@ -39,6 +39,7 @@ STEPS = {
     "add-noise": "mix a noise into a set's recordings",
     "digest-recordings": "record the contents of the files that a wav.scp names",
     "make-fbank": "compute filterbanks and CMVN statistics",
+    "merge-fbank": "join the shards of filterbanks",
     "make-tokens": "list a recogniser's characters or sentencepiece units",
     "train-asr": "train or fine-tune an ESPnet recogniser",
     "train-lm": "train an LSTM language model",

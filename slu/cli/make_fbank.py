@@ -12,8 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("settings", metavar="SETTINGS_JSON")
     parser.add_argument("data", metavar="DATA_DIR", type=Path)
     audio_arguments.add_output(parser)
+    audio_arguments.add_shard(parser)
 
 
 def run(args: Namespace) -> None:
     settings = arguments.settings(args.settings, FeatureSettings)
-    dump_features(args.data, args.output, settings, args.home)
+    dump_features(args.data, args.output, settings, args.home, share=args.shard)

@@ -2,6 +2,7 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -10,13 +11,13 @@ from slu.cli import arguments
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
 from slu.errors import InputError, suggest
-from slu.files import write_json, write_lines
-from slu.graph.corpus import combine_all, top_text_of
+from slu.files import write_json
+from slu.graph.corpus import Heard, combine_all, gather
 from slu.graph.settings import FILE, InputSettings
-from slu.graph.sources import Source, read_source
+from slu.graph.sources import Source, read_source, top_text
 from slu.graph.store import write_graphs
 from slu.graph.tuning import tune_weights
-from slu.kaldi.tables import read_table
+from slu.kaldi.tables import read_table, write_table
 
 log = logging.getLogger(__name__)
 
@@ -64,12 +65,13 @@ def run(args: Namespace) -> None:
             raise InputError("--tune-on takes a data directory, and then its sources.")
         settings = tune_weights(read_table(held_out / "text"), sources, settings, pronouncer)
         log.info("weights chosen on %s: %s", held_out, settings.weights)
-    keys, sources = (
-        read_table(args.data / "utt2spk"),
-        _read_sources(args.sources, args.data, settings),
-    )
+    sources, texts = _read_sources(args.sources, args.data, settings), {}
+
+    def heard() -> Iterator[Heard]:
+        for key, evidence in gather(read_table(args.data / "utt2spk"), sources):
+            texts[key] = next(filter(None, map(top_text, evidence.values())), "")
+            yield key, evidence
+
     write_json(args.output / FILE, msgspec.to_builtins(settings))
-    write_lines(
-        args.output / "text", (f"{key} {top_text_of(key, sources)}".strip() for key in keys)
-    )
-    write_graphs(args.output, combine_all(keys, sources, settings, pronouncer))
+    write_graphs(args.output, combine_all(heard(), settings, pronouncer))
+    write_table(args.output / "text", texts)

@@ -8,7 +8,7 @@ from typing import Any
 from slu.domain.pronunciation import Pronouncer
 from slu.errors import InputError
 from slu.graph import sources as readers
-from slu.graph.corpus import combine_all
+from slu.graph.corpus import combine_all, gather
 from slu.graph.settings import InputSettings
 from slu.graph.wordgraph import WordGraph
 from slu.schema import convert
@@ -90,4 +90,4 @@ def graphs(args: Namespace, rover: bool) -> Iterator[tuple[str, WordGraph]]:
     sources = {name: _read(source, settings) for name, source in named.items()}
     keys = sorted({key for source in sources.values() for key in source})
     pronouncer = Pronouncer(args.language) if args.language else None
-    return combine_all(keys, sources, settings, pronouncer, strict=True)
+    return combine_all(gather(keys, sources), settings, pronouncer, strict=True)

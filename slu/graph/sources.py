@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slu.domain.text import join
 from slu.errors import InputError
-from slu.files import PathLike, decode
+from slu.files import PathLike, decode, stream_lines
 from slu.graph.ctm import read_ctm
 from slu.graph.lattices import read_lattices
 from slu.graph.sausages import parse_sausages
@@ -17,7 +17,7 @@ from slu.graph.symbols import Symbols
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis, NbestLists
 from slu.kaldi.spool import Spool, View
-from slu.kaldi.tables import read_parsed, read_rows, read_table, repeated
+from slu.kaldi.tables import parsed_rows, read_rows, read_table, repeated
 
 type Evidence = Sequence[Hypothesis] | WordGraph
 type Source = Mapping[str, Evidence]
@@ -49,12 +49,14 @@ def read_text_source(path: PathLike) -> Source:
 
 def read_ctm_source(path: PathLike, segments: PathLike | None = None) -> Source:
     with open_stream(path) as stream:
-        return read_ctm(decode(stream.read(), path), path, segments)
+        said = read_ctm(stream_lines(stream, path), path, segments)
+        return _Spooled((key, (str(path), [Hypothesis(text)])) for key, text in said)
 
 
 def read_sausage_source(path: PathLike, words: PathLike | None) -> Source:
     symbols = Symbols(words)
-    return read_parsed(path, lambda line: parse_sausages(line, symbols))
+    rows = parsed_rows(path, lambda line: parse_sausages(line, symbols))
+    return _Spooled((key, (f"{path}:{line}", graph)) for line, key, graph in rows)
 
 
 def _lattices(

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from slu.domain.pronunciation import Pronouncer
 from slu.domain.text import tokens
-from slu.graph.corpus import combine_all
+from slu.graph.corpus import combine_all, gather
 from slu.graph.settings import InputSettings
 from slu.graph.sources import Source
 
@@ -26,7 +26,7 @@ def tune_weights(
     references = {key: tokens(texts[key], pronouncer.language) for key in keys}
 
     def errors(tried: InputSettings) -> int:
-        graphs = combine_all(keys, sources, tried, pronouncer)
+        graphs = combine_all(gather(keys, sources), tried, pronouncer)
         return sum(Levenshtein.distance(references[key], graph.best()) for key, graph in graphs)
 
     first, *others = sources

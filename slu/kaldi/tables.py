@@ -19,20 +19,27 @@ def repeated(where: object, key: str) -> InputError:
     return InputError(f"{where}: the key '{key}' is there twice. Keep one.")
 
 
+def parsed_rows[T](
+    path: PathLike, parse: Callable[[str], T], keys: Container[str] | None = None
+) -> Iterator[tuple[int, str, T]]:
+    """As `read_rows`, or only those of some `keys`, with `parse` applied to each value."""
+    for number, key, value in read_rows(path):
+        if keys is None or key in keys:
+            try:
+                yield number, key, parse(value)
+            except ValueError as error:
+                raise InputError(f"{path}:{number}: {key}: {error}") from None
+
+
 def read_parsed[T](
     path: PathLike, parse: Callable[[str], T], keys: Container[str] | None = None
 ) -> dict[str, T]:
-    """A table, or its rows of some `keys`, with `parse` applied to each value, sorted by key."""
+    """`parsed_rows` as a table, sorted by key."""
     table: dict[str, T] = {}
-    for number, key, value in read_rows(path):
-        if keys is not None and key not in keys:
-            continue
+    for number, key, value in parsed_rows(path, parse, keys):
         if key in table:
             raise repeated(f"{path}:{number}", key)
-        try:
-            table[key] = parse(value)
-        except ValueError as error:
-            raise InputError(f"{path}:{number}: {key}: {error}") from None
+        table[key] = value
     return {key: table[key] for key in sorted(table)}
 
 

@@ -87,8 +87,10 @@ class Bagger:
             _bag({seen.setdefault(name, len(seen)): x for name, x in described.items()})
             for described in map(everything.describe, utterances)
         ]
-        uses = np.bincount(np.concatenate([rows for rows, _ in bags] or [[0]])).tolist()
-        counts = Counter({name: uses[row] for name, row in seen.items() if row})
+        uses = np.zeros(len(seen), np.int64)
+        for rows, _ in bags:
+            uses[rows] += 1
+        counts = Counter({name: uses.item(row) for name, row in seen.items() if row})
         bagger = cls(pronouncer, _commonest(counts, _MOST_NGRAMS))
         new = np.array([bagger._rows.get(name, -1) for name in seen], np.int32)
         renumbered = ((new[rows], values) for rows, values in bags)

@@ -26,8 +26,8 @@ def open_gates(module: nn.Module) -> None:
     """
     for lstm in module.modules():
         if isinstance(lstm, nn.LSTM):
-            reading, _, bias, _ = lstm.all_weights[0]
-            reading *= 3
+            reading, _, bias, _ = lstm.parameters()
+            reading.mul_(3)
             # Input, forget, cell and output.
             bias.view(4, -1).add_(torch.tensor([[1], [-1], [0], [1]]))
 

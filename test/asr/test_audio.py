@@ -1,17 +1,18 @@
 import shlex
+import shutil
 
 import numpy as np
 import pytest
 import soundfile
 
 from slu.asr.audio import Audio, Recordings, read_audio
-from slu.asr.features import dump_features, filterbanks
+from slu.asr.features import dump_features, filterbanks, merge_features
 from slu.asr.noise import mix
 from slu.asr.settings import FeatureSettings, VoiceSettings
 from slu.asr.synthesis import VOICES, synthesise
 from slu.errors import InputError
 from slu.kaldi.archives import read_vectors
-from slu.kaldi.tables import read_table
+from slu.kaldi.tables import read_table, write_table
 
 
 def tone(rate, seconds=1.0, hertz=440):
@@ -51,6 +52,22 @@ def test_one_bad_recording_is_reported_and_all_bad_is_an_error(tmp_path, write, 
     write("wav.scp", bad)
     with pytest.raises(InputError, match="no recording could be read"):
         list(Recordings(tmp_path).each())
+
+
+@pytest.mark.parametrize("speakers", [1, 5])
+def test_merged_shards_equal_one_dump(speech, tmp_path, speakers):
+    keys = read_table(shutil.copy(speech / "wav.scp", tmp_path))
+    write_table(tmp_path / "utt2spk", {key: f"s{n % speakers}" for n, key in enumerate(keys)})
+    settings, shards = FeatureSettings(speeds=(0.9, 1.0)), [tmp_path / name for name in "abc"]
+    dump_features(tmp_path, tmp_path / "whole", settings)
+    for number, shard in enumerate(shards, 1):
+        dump_features(tmp_path, shard, settings, share=(number, 3))
+    merge_features(shards, tmp_path / "merged")
+    for name in ("feats.scp", "cmvn.scp"):
+        whole, merged = (read_vectors(tmp_path / each / name) for each in ("whole", "merged"))
+        assert list(whole) == list(merged)
+        assert all(np.allclose(whole[key], merged[key], atol=1e-3) for key in whole)
+    assert read_table(tmp_path / "merged/utt2uniq") == read_table(tmp_path / "whole/utt2uniq")
 
 
 def test_a_long_recording_is_refused(tmp_path):

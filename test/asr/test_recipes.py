@@ -44,6 +44,7 @@ def test_navigation_runs_all_thirteen_stages(
 asr:
   synthesis: {general: {count: 8}, general_valid: {count: 4}, asr_train: {count: 16}}
   shard_size: 4
+  feature_shard_size: 10
 pack_inputs: [rescored]
 systems: [crf_lf_af_ee]
 """

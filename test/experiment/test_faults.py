@@ -1,8 +1,11 @@
 """The results must not depend on where the jobs ran, or on how often the run was broken."""
 
 import resource
+import shutil
 
 import pytest
+
+import slu
 
 pytestmark = pytest.mark.slow
 
@@ -37,6 +40,29 @@ def test_killed_in_every_step_and_out_of_space(expected, fresh, kill_when, tmp_p
     assert any(
         "resuming after" in log.read_text() for log in recipe.exp.glob("networks/*/*/task.log")
     )
+
+
+@pytest.fixture
+def disk(tmp_path, shell):
+    """A small file system of the test's own."""
+    if shell("mount", "-t", "tmpfs", "-o", "size=40m", "slu", tmp_path, check=False).returncode:
+        pytest.skip("mounting a file system needs root")
+    yield tmp_path
+    shell("umount", tmp_path)
+
+
+def test_a_disk_that_fills_in_every_stage(expected, fresh, disk):
+    recipe, ballast = fresh(disk / "recipe"), disk / "ballast"
+    for stage in (1, 10, 11, 12, 13):
+        for room in (24_000 * 3**n for n in range(7)):
+            ballast.write_bytes(bytes(shutil.disk_usage(disk).free - room))
+            done = recipe.run(*OPTIONS, "--stop-stage", stage, "--nj", 1, check=False)
+            ballast.unlink()
+            if not done.returncode:
+                break
+        assert (done.returncode, room > 24_000) == (0, True), (stage, done.stderr)
+    assert recipe.results() == expected
+    assert slu.load(recipe.exp / "model").parse("go to oslo")["items"]
 
 
 def test_only_stage_1_needs_the_network(corpora, fresh, write, tmp_path):

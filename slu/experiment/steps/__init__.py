@@ -38,6 +38,7 @@ STEPS = {
     "synthesis": Step(speech.synthesis, "train_cmd"),
     "recordings": Step(speech.digests, "train_cmd"),
     "features": Step(speech.features, "train_cmd"),
+    "merge_features": Step(speech.feature_merges, "train_cmd"),
     "pretrain": Step(asr_training.pretraining, "cuda_cmd", distributed=True),
     "finetune": Step(asr_training.fine_tuning, "cuda_cmd", distributed=True),
     "lm": Step(asr_training.language_models, "cuda_cmd", gpus=1),

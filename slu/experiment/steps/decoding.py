@@ -1,26 +1,15 @@
-"""Stage 11. A large set is decoded in shards, whose number does not depend on `--nj`."""
+"""Stage 11."""
 
-import math
-from functools import cache
 from pathlib import Path
 
 from slu.experiment.run import DATA, Run
+from slu.experiment.steps.shards import count_shards, shard_paths
 from slu.experiment.steps.training import evidence, require_systems, workspace_options
 from slu.experiment.task import OUTPUT, Task
 
 
-@cache
-def _size(table: Path) -> int:
-    return table.read_bytes().count(b"\n")
-
-
 def _shards(run: Run, set_name: str, output: Path) -> list[Path]:
-    count = math.ceil(_size((DATA / set_name / "utt2spk").absolute()) / run.config.shard_size)
-    return (
-        [output.with_name(f"split_{set_name}") / str(n + 1) for n in range(count)]
-        if count > 1
-        else [output]
-    )
+    return shard_paths(output, count_shards(set_name, run.config.shard_size))
 
 
 def decodes(run: Run) -> list[Task]:

@@ -1,6 +1,5 @@
 """Stages 6 to 8: n-best decoding, rescoring and acoustic features."""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from slu.experiment.run import DATA, ENCODER, LANG, NotApplicableError, Run
 from slu.experiment.steps.asr_training import BIAS, LM
 from slu.experiment.steps.folds import fold_path, folded, sets_of
 from slu.experiment.steps.graphs import source_path
+from slu.experiment.steps.shards import count_shards, shard_paths
 from slu.experiment.steps.speech import FBANK, model_path, recordings, unperturbed
 from slu.experiment.task import DEVICE, OUTPUT, Task
 
@@ -62,16 +62,12 @@ def _shards(
     """Each share of a set, its options, and the parts that its fold replaces."""
     asr, output = run.config.asr, HYPS / source / set_name
     seen = folded(run, source) if set_name == "train" else set()
-    size = 1 if source == RESCORED else (DATA / set_name / "utt2spk").read_bytes().count(b"\n")
-    count = asr.folds if seen else math.ceil(size / asr.shard_size)
+    count = 1 if source == RESCORED else count_shards(set_name, asr.shard_size)
+    count = asr.folds if seen else count
     parts = {name: path for name, path in _parts(run, source).items() if name in seen}
     return [
-        (
-            output.with_name(f"split_{set_name}") / str(k) if count > 1 else output,
-            ["--shard", k, count],
-            {name: fold_path(path, k) for name, path in parts.items()},
-        )
-        for k in range(1, count + 1)
+        (shard, ["--shard", k, count], {name: fold_path(path, k) for name, path in parts.items()})
+        for k, shard in enumerate(shard_paths(output, count), 1)
     ]
 
 

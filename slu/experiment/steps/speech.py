@@ -1,6 +1,7 @@
 """The audio side of stage 1, and stage 2: synthesis, filterbanks and tokens."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,7 @@ from slu.asr.settings import AsrSettings, FeatureSettings, TrainingSettings
 from slu.errors import InputError
 from slu.experiment.run import DATA, LANG, NotApplicableError, Run
 from slu.experiment.steps.downloads import pretrained_path
+from slu.experiment.steps.shards import count_shards, shard_paths
 from slu.experiment.task import OUTPUT, Task
 from slu.kaldi.tables import named_files
 
@@ -93,23 +95,37 @@ def _tokens(name: str, sets: tuple[str, ...], training: TrainingSettings | None)
     return Task.of(TOKENS / name, command, [LANG, *(folder / "text" for folder in folders)])
 
 
-def features(run: Run) -> list[Task]:
+def _dumps(run: Run) -> Iterator[tuple[Path, str, FeatureSettings, list[Path]]]:
+    """Each directory of filterbanks, with its set, its settings and its shards."""
     asr = run.config.asr
     trainings = asr.trainings.values()
+    if not trainings and not asr.lm:
+        raise NotApplicableError("the recipe trains no recogniser")
     # The training set of SLU may be text alone.
     spoken = run.sets if (DATA / "train/wav.scp").exists() else run.sets[1:]
     plain = [*spoken, *(each.valid for each in trainings)] if trainings else []
     dumps = {FBANK / name: (name, unperturbed(asr)) for name in plain}
     for name in (name for each in trainings for name in each.data):
         dumps[training_features(asr, name)] = name, asr.features
-    found = [
-        Task.of(
-            output,
-            ["slu", "make-fbank", settings, DATA / name, OUTPUT, "--home", output],
-            *recordings(name),
-        )
-        for output, (name, settings) in dumps.items()
+    for output, (name, settings) in dumps.items():
+        count = count_shards(name, asr.feature_shard_size)
+        yield output, name, settings, shard_paths(output, count)
+
+
+def feature_merges(run: Run) -> list[Task]:
+    return [
+        Task.of(output, ["slu", "merge-fbank", *shards, OUTPUT, "--home", output], shards)
+        for output, *_, shards in _dumps(run)
+        if len(shards) > 1
     ]
+
+
+def features(run: Run) -> list[Task]:
+    asr, found = run.config.asr, []
+    for _, name, settings, shards in _dumps(run):
+        for k, shard in enumerate(shards, 1):
+            command = ["slu", "make-fbank", settings, DATA / name, OUTPUT, "--home", shard]
+            found.append(Task.of(shard, [*command, "--shard", k, len(shards)], *recordings(name)))
     found += [
         _tokens(f"asr_{name}", each.data, each)
         for name, each in asr.trainings.items()
@@ -117,6 +133,4 @@ def features(run: Run) -> list[Task]:
     ]
     if asr.lm and not asr.lm.units:
         found.append(_tokens("lm", asr.lm_data, None))
-    if not found:
-        raise NotApplicableError("the recipe trains no recogniser")
     return found
