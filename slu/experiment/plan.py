@@ -10,7 +10,7 @@ from slu.errors import InputError
 from slu.experiment.run import NotApplicableError, Run
 from slu.experiment.stamps import was_edited
 from slu.experiment.steps import MADE_BY, STEPS
-from slu.experiment.task import ASIDE, Task
+from slu.experiment.task import ASIDE, DEVICE, Task
 from slu.files import replacing
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,8 @@ def plan(run: Run, name: str) -> Plan:
     jobs, ngpu = [stale[job::count] for job in range(count)], run.config.ngpu
     if step.distributed:
         return Plan(name, jobs, ngpu, run.config.nodes, at_once)
-    return Plan(name, jobs, min(step.gpus, ngpu), 1, at_once)
+    is_wanted = any(DEVICE in task.command for task in stale)
+    return Plan(name, jobs, min(step.gpus, ngpu) if is_wanted else 0, 1, at_once)
 
 
 def warn_if_stale(run: Run, name: str) -> None:

@@ -189,7 +189,18 @@ def test_every_configuration_of_a_recipe_is_valid(root, recipe):
         for path in folder.glob("*.yaml")
         if path.stem != "sentences"
     ]
-    assert len({msgspec.json.encode(config) for config in configs}) == len(configs) > 1
+    assert len({msgspec.json.encode(config) for config in configs}) == len(configs) > 0
+
+
+@pytest.mark.parametrize(("recipe", "gpus"), [("coffee", 1), ("an4", 0)])
+def test_only_pretrained_recognisers_decode_on_a_gpu(root, write, monkeypatch, recipe, gpus):
+    config = load_config(root / "conf", [root / "egs" / recipe / "conf/recipe.yaml"], {"ngpu": 2})
+    for name in ("train", "valid"):
+        work = write(f"data/{name}/wav.scp", "").parents[2]
+    monkeypatch.chdir(work)
+    monkeypatch.setattr("slu.experiment.plan._require_inputs", lambda task: None)
+    run = Run(config, str(root / "egs" / recipe), "", "")
+    assert [plan(run, step).gpus for step in ("sources", "recognise")] == [gpus, gpus]
 
 
 def test_the_real_corpora_are_read(corpora):

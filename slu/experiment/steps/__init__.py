@@ -20,7 +20,7 @@ from slu.experiment.task import Task
 
 
 class Step(NamedTuple):
-    """`queue` names a variable of cmd.sh. A job gets `gpus`, if `--ngpu` allows as many.
+    """`queue` names a variable of cmd.sh. A job gets `gpus`, if a task takes a device.
 
     A `distributed` one gets all of `--ngpu` on each of `--nodes`.
     A step with no queue runs where run.sh does, which may be the only machine with a network.

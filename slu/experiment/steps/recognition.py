@@ -39,8 +39,14 @@ def _task(
 ) -> Task:
     """`named` are further inputs, each given by the option of its name."""
     options = [word for name, path in named.items() for word in (f"--{name}", path)]
-    words = ["slu", *command, "--device", DEVICE, *options]
+    words = ["slu", *command, *options]
     return Task.of(output, words, [LANG, *inputs, *named.values()], optional)
+
+
+def _device(run: Run, source: str) -> list[object]:
+    """A GPU pays for a pretrained model. Our own are searched in steps too small for one."""
+    asr = run.config.asr
+    return [] if asr.sources[source].model in asr.trainings else ["--device", DEVICE]
 
 
 def _features(run: Run, source: str, set_name: str) -> dict[str, Path]:
@@ -84,6 +90,7 @@ def sources(run: Run) -> list[Task]:
         model = parts.pop("model")
         located = msgspec.structs.replace(settings, model=str(model))
         command = ["make-source", located, OUTPUT, "--features", unperturbed(run.config.asr)]
+        command += _device(run, name)
         inputs, optional = [model], list[Path]()
         if settings.is_tuned:
             required, optional = recordings("valid")
@@ -101,6 +108,7 @@ def decodes(run: Run) -> list[Task]:
             required, optional = recordings(set_name)
             for output, shard, parts in _shards(run, name, set_name):
                 command = ["recognise", SOURCES / name, DATA / set_name, OUTPUT, *shard]
+                command += _device(run, name)
                 parts |= _features(run, name, set_name)
                 found.append(_task(output, command, [SOURCES / name, *required], parts, optional))
     return found
@@ -145,6 +153,7 @@ def encoder_dumps(run: Run) -> list[Task]:
     for set_name in run.sets:
         output, (required, optional) = ENCODER / set_name, recordings(set_name)
         command = ["dump-encoder", model, DATA / set_name, OUTPUT, "--home", output]
+        command += _device(run, name)
         found.append(
             _task(output, command, [model, *required], _features(run, name, set_name), optional)
         )
