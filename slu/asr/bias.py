@@ -63,7 +63,8 @@ class _Shares:
         self.total = self._sums[-1]
 
     def starting(self, prefix: str) -> float:
-        first, last = (bisect_left(self._sorted, edge) for edge in (prefix, prefix + "\U0010ffff"))
+        first = bisect_left(self._sorted, prefix)
+        last = bisect_left(self._sorted, prefix + "\U0010ffff", first)
         return self._sums[last] - self._sums[first]
 
 
@@ -78,6 +79,8 @@ class Bias:
         self._tokens = lru_cache(_CACHE)(lambda text: tuple(tokens(text, ontology.language)))
         self._threads = lru_cache(_CACHE)(self._read)
         self._chance = lru_cache(_CACHE)(self._interpolate)
+        self._starting = lru_cache(_CACHE)(self._start)
+        self._begun_values = lru_cache(_CACHE)(self._find_begun)
         lexicons = ontology.lexicons()
         lists = {slot: _LIST + slots[0] for _, slots in lexicons for slot in slots}
         said: dict[str, Counter[str]] = defaultdict(Counter)
@@ -110,6 +113,7 @@ class Bias:
         size = sum(len(_written(text.split()).encode()) for text in sample)
         self._rate -= sum(self(text, True) for text in sample) / max(size, 1)
         self._threads.cache_clear()
+        self._starting.cache_clear()
 
     @classmethod
     def load(cls, directory: Path, ontology: Ontology) -> "Bias":
@@ -132,6 +136,11 @@ class Bias:
         entering = 1.0 if history == (_UNKNOWN,) else self._chance(history, _UNKNOWN)
         return entering * math.exp(-min((_UNKNOWN_COST + self._rate) * len(word.encode()), 300))
 
+    def _find_begun(self, prefix: str) -> list[tuple[str, _Shares, float]]:
+        """The lists that have values which start so, each with the weight of those."""
+        weighed = ((name, values, values.starting(prefix)) for name, values in self._lists.items())
+        return [each for each in weighed if each[2]]
+
     def _read(self, words: tuple[str, ...]) -> tuple[Threads, float]:
         """The threads after whole words, scaled to sum to 1, and the log of their scale."""
         if not words:
@@ -144,11 +153,11 @@ class Bias:
                 after[(history[-1], word), ""] += weight * self._chance(history, word)
                 after[(_UNKNOWN,), ""] += weight * self._unknown(history, f"{word} ")
             value = f"{begun}{word} "
-            for name, values in self._lists.items():
+            for name, values, starting in self._begun_values(value):
                 if share := values.weights.get(value):
                     chance = self._chance(history, name) * share / values.total
                     after[(history[-1], name), ""] += weight * chance
-                if values.starting(value) > 1.000001 * (share or 0):
+                if starting > 1.000001 * (share or 0):
                     after[history, value] = weight
         total = sum(after.values())
         kept = {thread: weight / total for thread, weight in after.items() if weight}
@@ -156,9 +165,10 @@ class Bias:
 
     def __call__(self, text: str, has_ended: bool) -> float:
         head, _, tail = text.rpartition(" ")
-        words, begun_word = self._tokens(head) + self._tokens(tail), ""
-        if not has_ended and words and self._tokens(tail):
-            words, begun_word = words[:-1], words[-1]
+        last, begun_word = self._tokens(tail), ""
+        if last and not has_ended:
+            last, begun_word = last[:-1], last[-1]
+        words = self._tokens(head) + last
         for count in range(100, len(words), 100):
             self._threads(words[:count])  # Keeps the recursion shallow.
         threads, scale = self._threads(words)
@@ -172,13 +182,12 @@ class Bias:
                 total += weight * self._starting(history, begun, begun_word)
         return scale + math.log(max(total, 1e-300)) + self._rate * len(begun_word.encode())
 
-    def _starting(self, history: History, begun: str, begun_word: str) -> float:
+    def _start(self, history: History, begun: str, begun_word: str) -> float:
         """The probability that what follows the history starts with these characters."""
         total = 0.0
         if not begun:
             total = self._chance(history, begun_word, True) + self._unknown(history, begun_word)
-        for name, values in self._lists.items():
-            share = values.starting(begun + begun_word)
+        for name, values, share in self._begun_values(begun + begun_word):
             if not begun_word:
                 share -= values.weights.get(begun, 0)
             if share > 0:

@@ -1,14 +1,21 @@
 """ESPnet's ASR and LM tasks, with our encoder, and with checkpoints that survive a kill."""
 
 import argparse
+import io
 import logging
 import pickle
 import shutil
 import warnings
+from contextlib import redirect_stderr
 from pathlib import Path
 from typing import Any
 
 import torch
+
+# It reports on import that it does without Flash Attention, which reads as a fault.
+with redirect_stderr(io.StringIO()):
+    import espnet2.legacy.nets.pytorch_backend.transformer.attention  # noqa: F401
+
 from espnet2.tasks.asr import ASRTask, encoder_choices
 from espnet2.tasks.lm import LMTask
 from espnet2.torch_utils.safe_torch_load import safe_torch_load
