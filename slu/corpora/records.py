@@ -49,6 +49,11 @@ _FIELDS = {
 type Record = dict[str, Any]
 
 
+def _cell(value: object) -> str:
+    """JSON's null is an empty cell, and its 0 is not."""
+    return "" if value is None else str(value).strip()
+
+
 def _fields(row: Mapping[str, Any]) -> Record:
     named = {re.sub(r"[\s-]+", "_", name.strip().lower()): value for name, value in row.items()}
     return {
@@ -109,7 +114,7 @@ def _marked_lines(path: Path) -> Iterator[tuple[int, Record]]:
 def _items(written: Any) -> list[Item]:
     """From the written form, or a list of those, of [act, slot, value] lists or of objects."""
     if not isinstance(written, list):
-        return parse_items(str(written or ""))
+        return parse_items(_cell(written))
     items = []
     for each in written:
         parts = [each.get(name) for name in Item._fields] if isinstance(each, dict) else each
@@ -137,17 +142,17 @@ def _unmark(marked: str) -> tuple[str, list[Span]]:
 def _turn(record: Record, key: str, folder: Path) -> Turn:
     if "sentence" not in record:
         raise InputError('there is no "sentence".')
-    text, spans = _unmark(" ".join(str(record["sentence"] or "").split()))
-    key = "_".join(str(record.get("id") or key).split())
-    turn = Turn(key, "_".join(str(record.get("speaker") or "").split()) or key, text)
-    intent = str(record.get("intent") or "").strip()
+    text, spans = _unmark(" ".join(_cell(record["sentence"]).split()))
+    key = "_".join(_cell(record.get("id")).split()) or key
+    turn = Turn(key, "_".join(_cell(record.get("speaker")).split()) or key, text)
+    intent = _cell(record.get("intent"))
     turn.items = [*[Item(intent)] * bool(intent), *_items(record.get("labels"))]
     if not any(item.value for item in turn.items):
         turn.tags = tag_text(text, spans)
     turn.items += [label.with_value(text[start:end]) for start, end, label in spans]
     if "context" in record:
         turn.context = _items(record["context"])
-    if audio := str(record.get("audio") or "").strip():
+    if audio := _cell(record.get("audio")):
         # A path, never a command: a spreadsheet from someone else must not run anything.
         if audio.endswith("|") or not (folder / audio).is_file():
             raise InputError(f"there is no audio file {folder / audio}.")

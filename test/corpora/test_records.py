@@ -2,7 +2,7 @@ import pytest
 
 from slu.corpora import records
 from slu.corpora.prepare import format_of
-from slu.domain.items import format_items
+from slu.domain.items import Item, format_items
 from slu.errors import InputError
 
 EXPECTED = [("to Oslo, please", "go(); inform(city=Oslo)"), ("007", "")]
@@ -64,3 +64,11 @@ def test_the_optional_columns(write):
 def test_mistakes_are_explained(write, text, message):
     with pytest.raises(InputError, match=message):
         records.read(write("a.csv", text))
+
+
+def test_a_json_zero_is_read_as_a_spreadsheets_is(write):
+    lines = write("a.jsonl", '{"id": 0, "speaker": 0, "text": 0, "label": 0, "intent": null}')
+    sheet = write("a.csv", "id,speaker,text,label,intent\n0,0,0,0,\n")
+    (one,), (other,) = (records.read(path).sets["train"] for path in (lines, sheet))
+    assert one == other
+    assert (one.key, one.speaker, one.items) == ("0", "0", [Item("0")])
