@@ -50,7 +50,7 @@ def main(work: Path, folder: Path) -> None:
     options = "--nbest", folder / "nbest", "--weighting", "counts"
     # Kernels are compiled on the first run after installation, and never again.
     write_nbest(folder / "warm", dict(list(lists.items())[:10]))
-    timed("slu", "rover", "-", "--nbest", folder / "warm")
+    *_, start = (timed("slu", "rover", "-", "--nbest", folder / "warm") for _ in range(2))
     rover = timed("slu", "rover", folder / "voted", *options)
     graph = timed("slu", "graph", folder / "graphs", *options)
     peer = timed("sctk", "rover", *ctms, "-o", folder / "voted.ctm", "-m", "meth1", "-f", 0)
@@ -60,6 +60,7 @@ def main(work: Path, folder: Path) -> None:
     print(f"sctk rover: {peer}")
     for name, time in (("slu rover", rover), ("slu graph", graph)):
         print(f"{name}: {time}: {peer.cpu / time.cpu:.1f} times as fast")
+    print(f"slu rover on ten lists: {start}")
     same = sum(tokens(ours[key]) == tokens(theirs.get(key, "")) for key in lists)
     print(f"the same sentence for {100 * same / len(lists):.1f}% of the lists")
     for name, voted in (("slu", ours), ("sctk", theirs)):

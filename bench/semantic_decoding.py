@@ -91,7 +91,7 @@ def main(work: Path, name: str, folder: Path) -> None:
     }
     _compile(folder, model, name, graphs, contexts)
     # Kernels are compiled on the first run after installation, and never again.
-    _slu_decode(folder, name, dict(list(graphs.items())[:10]), {})
+    *_, start = (_slu_decode(folder, name, dict(list(graphs.items())[:10]), {}) for _ in range(2))
     ours = _slu_decode(folder, name, graphs, contexts)
     alike = timed(sys.executable, "-m", "bench.concept_decode", folder, name, output=folder / "own")
     peer = timed(sys.executable, "-m", "bench.openfst_decode", folder, output=folder / "peer")
@@ -103,6 +103,7 @@ def main(work: Path, name: str, folder: Path) -> None:
     print(f"OpenFst, best path only: {peer}")
     print(f"slu, best path only: {alike}: {peer.cpu / alike.cpu:.1f} times as fast")
     print(f"slu decode, with confidences: {ours}: {peer.cpu / ours.cpu:.1f} times as fast")
+    print(f"slu decode of ten graphs: {start}")
 
     vocabulary = sorted({word for graph in graphs.values() for word in graph.words[1:]})
     large = large_lattice(vocabulary, 100_000)
