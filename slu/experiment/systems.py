@@ -29,5 +29,5 @@ KINDS = {
     "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem"),
     "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem"),
     "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=2),
-    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=5),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=6),
 }

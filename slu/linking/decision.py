@@ -22,13 +22,13 @@ _NEW_VALUE = {"item_by_ngrams": np.nan} | memory.NEW_VALUE
 
 
 def _forget_some(features: Floats, seed: int) -> Floats:
-    """With some listed values made to look new.
+    """With some values made to look new.
 
     Where training has every value often, the trees would otherwise learn that a new one is wrong.
     """
     names, found = list(GROUPS), features.copy()
-    is_listed = ~np.isnan(features[:, names.index("distance")])
-    rows = is_listed & (np.random.default_rng(seed).random(len(features)) < _FORGOTTEN_SHARE)
+    is_mentioned = ~np.isnan(features[:, names.index("tokens")])
+    rows = is_mentioned & (np.random.default_rng(seed).random(len(features)) < _FORGOTTEN_SHARE)
     found[np.ix_(rows, [names.index(name) for name in _NEW_VALUE])] = list(_NEW_VALUE.values())
     return found
 

@@ -98,14 +98,16 @@ def test_a_value_added_to_the_ontology_needs_no_retraining(linker, training, fol
     assert read(wider, "drive to valparaiso now").items == [Item("inform", "place", "Valparaiso")]
 
 
-def test_the_trees_accept_a_new_value_though_every_right_one_in_training_was_known():
+@pytest.mark.parametrize("is_open", [False, True])
+def test_the_trees_accept_a_new_value_though_every_right_one_in_training_was_known(is_open):
     chance, names = np.random.default_rng(0), list(GROUPS)
     right = chance.random(4000) < 0.3
     table = np.zeros((len(right), len(names)))
-    table[:, names.index("distance")] = np.where(right, 0, chance.integers(30, size=len(right)))
+    table[:, names.index("span")] = np.where(right, 1, chance.integers(30, size=len(right)) / 29)
+    table[:, names.index("distance")] = np.nan if is_open else 0
     table[:, names.index("item_right")] = 50 * right
     trees, _ = fit_trees(table, right, np.arange(len(right)) % 2, SETTINGS, 1)
-    new = np.zeros((1, len(names)))
+    new = table[right][:1]
     new[0, [names.index(name) for name in NEW_VALUE]] = list(NEW_VALUE.values())
     assert trees.estimate(new)[0] > 0.5
 
