@@ -181,15 +181,17 @@ systems: [system1, system2, system3, system4, learner]
     assert slu.load(work / "exp/model").parse("去北京", audio=recording)["text"] == "去北京"
 
 
-@pytest.mark.parametrize("recipe", ["an4", "coffee", "navigation", "trains"])
-def test_every_configuration_of_a_recipe_is_valid(root, recipe):
+@pytest.mark.parametrize(
+    ("recipe", "count"), [("an4", 1), ("coffee", 3), ("navigation", 2), ("trains", 2)]
+)
+def test_every_configuration_of_a_recipe_is_valid(root, recipe, count):
     folder = root / "egs" / recipe / "conf"
     configs = [
         load_config(root / "conf", [folder / "recipe.yaml", path], {})
         for path in folder.glob("*.yaml")
         if path.stem != "sentences"
     ]
-    assert len({msgspec.json.encode(config) for config in configs}) == len(configs) > 0
+    assert len({msgspec.json.encode(config) for config in configs}) == len(configs) == count
 
 
 @pytest.mark.parametrize(("recipe", "gpus"), [("coffee", 1), ("an4", 0)])
