@@ -113,7 +113,6 @@ class Bias:
         size = sum(len(_written(text.split()).encode()) for text in sample)
         self._rate -= sum(self(text, True) for text in sample) / max(size, 1)
         self._threads.cache_clear()
-        self._starting.cache_clear()
 
     @classmethod
     def load(cls, directory: Path, ontology: Ontology) -> "Bias":

@@ -81,11 +81,10 @@ class Bagger:
         cls, utterances: Iterable[Utterance], pronouncer: Pronouncer
     ) -> tuple["Bagger", list[Bag]]:
         """One that knows the commonest n-grams, and each utterance's bag."""
-        everything = cls(pronouncer)
-        seen = everything._rows
+        seen = {"": 0}
         bags = [
             _bag({seen.setdefault(name, len(seen)): x for name, x in described.items()})
-            for described in map(everything.describe, utterances)
+            for described in map(cls(pronouncer).describe, utterances)
         ]
         uses = np.zeros(len(seen), np.int64)
         for rows, _ in bags:

@@ -43,15 +43,19 @@ def _task(
     return Task.of(output, words, [LANG, *inputs, *named.values()], optional)
 
 
+def _is_own(run: Run, source: str) -> bool:
+    """Whether the recipe trains the source's recogniser."""
+    asr = run.config.asr
+    return asr.sources[source].model in asr.trainings
+
+
 def _device(run: Run, source: str) -> list[object]:
     """A GPU pays for a pretrained model. Our own are searched in steps too small for one."""
-    asr = run.config.asr
-    return [] if asr.sources[source].model in asr.trainings else ["--device", DEVICE]
+    return [] if _is_own(run, source) else ["--device", DEVICE]
 
 
 def _features(run: Run, source: str, set_name: str) -> dict[str, Path]:
-    asr = run.config.asr
-    return {"feats": FBANK / set_name} if asr.sources[source].model in asr.trainings else {}
+    return {"feats": FBANK / set_name} if _is_own(run, source) else {}
 
 
 def _parts(run: Run, source: str) -> dict[str, Path]:
