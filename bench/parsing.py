@@ -1,7 +1,7 @@
 """Usage: python -m bench.parsing CATSLU_WORK_DIR
 
 `parse` of one utterance at a time, warm, on one thread: against a forward pass of
-bert-base-chinese, and with a million places in the ontology. No sentence is parsed twice.
+bert-base-chinese, and with a million places in the ontology. No model sees a sentence twice.
 """
 
 import shutil
