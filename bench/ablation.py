@@ -17,13 +17,13 @@ from msgspec.structs import replace
 
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
-from slu.experiment.description import Description
 from slu.files import read_json
 from slu.linking import trainer
 from slu.linking.decision import fit_trees
 from slu.linking.gatherer import by_utterance
 from slu.linking.settings import Evidence
 from slu.linking.system import DEFAULTS, choose
+from slu.packed.description import Description
 from slu.scoring.semantic import count, scores, total
 
 # These change the candidates or other evidence too. The rest are only hidden from the trees.

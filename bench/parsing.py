@@ -16,8 +16,8 @@ import transformers
 
 import slu
 from bench.places import enlarge
-from slu.experiment.description import Description
 from slu.kaldi.nbest import read_nbest
+from slu.packed.description import Description
 
 BERT = "google-bert/bert-base-chinese"
 

@@ -18,7 +18,6 @@ from bench.timing import Timed, timed
 from slu.concepts.system import ConceptSystem
 from slu.corpora.datadir import DataDir
 from slu.domain.items import Item, write_semantic
-from slu.experiment.description import Description
 from slu.files import read_lines
 from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
@@ -26,6 +25,7 @@ from slu.graph.store import write_graphs
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.tables import read_parsed, write_table
 from slu.model import Model
+from slu.packed.description import Description
 
 type Graphs = dict[str, WordGraph]
 type Contexts = dict[str, list[Item]]

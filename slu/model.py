@@ -20,13 +20,13 @@ from slu.domain.elimination import Domain
 from slu.domain.items import parse_items
 from slu.domain.reading import Reading
 from slu.errors import InputError, suggest
-from slu.experiment.description import Description
-from slu.experiment.systems import KINDS
 from slu.files import PathLike, read_json
 from slu.graph.combine import combine
 from slu.graph.sources import Evidence
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
+from slu.packed.description import Description
+from slu.packed.systems import KINDS
 from slu.schema import convert
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ import numpy as np
 from slu.asr.settings import LISTENER, ListenerSettings
 from slu.cli import arguments
 from slu.errors import InputError, suggest
-from slu.experiment.description import Description
 from slu.files import write_json
 from slu.kaldi.archives import read_vectors
+from slu.packed.description import Description
 
 _LEFT_OUT = shutil.ignore_patterns(
     ".stamp.json", ".*.partial", ".*.lock", ".*.tmp", "decode_*", "*.log", "model.json"

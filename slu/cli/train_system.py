@@ -7,11 +7,11 @@ from pathlib import Path
 
 from slu.cli import arguments
 from slu.domain import cache
-from slu.experiment.description import Description
-from slu.experiment.systems import KINDS
 from slu.files import read_json
 from slu.graph import settings as graph_settings
 from slu.graph.settings import TRANSCRIPT
+from slu.packed.description import Description
+from slu.packed.systems import KINDS
 from slu.schema import convert
 
 log = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from msgspec import Meta
 
 from slu.asr.settings import AsrSettings
 from slu.errors import InputError, suggest
-from slu.experiment.systems import KINDS
 from slu.graph.settings import InputSettings
+from slu.packed.systems import KINDS
 from slu.report.settings import Published
 from slu.schema import Count, Positive, Settings, convert, read_yaml
 from slu.tagging.settings import EmbeddingSettings

@@ -8,11 +8,11 @@ import msgspec
 from msgspec.structs import replace
 
 from slu.experiment.config import System
-from slu.experiment.description import Description, TunedInput
 from slu.experiment.run import DATA, ENCODER, GRAPHS, LANG, NotApplicableError, Run
 from slu.experiment.steps.downloads import pretrained_path
-from slu.experiment.systems import KINDS
 from slu.experiment.task import DEVICE, OUTPUT, Task
+from slu.packed.description import Description, TunedInput
+from slu.packed.systems import KINDS
 from slu.tagging.settings import BILM, NetworkSettings
 
 NETWORKS = Path("exp/networks")

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from slu.errors import InputError
-from slu.experiment.systems import KINDS
 from slu.files import read_json, write_json
 from slu.graph.settings import InputSettings
+from slu.packed.systems import KINDS
 from slu.schema import convert
 
 FILE = "model.json"
