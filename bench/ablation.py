@@ -20,7 +20,7 @@ from slu.domain.elimination import Domain
 from slu.files import read_json
 from slu.linking import trainer
 from slu.linking.decision import fit_trees
-from slu.linking.gatherer import by_utterance
+from slu.linking.generator import by_utterance
 from slu.linking.settings import Evidence
 from slu.linking.system import DEFAULTS, choose
 from slu.packed.description import Description

@@ -25,8 +25,8 @@ from slu.scoring.semantic import count_matches, scores, total
 from slu.tagging import trainer
 from slu.tagging.examples import read_examples
 from slu.tagging.features import Featuriser, Vocabulary
-from slu.tagging.lessons import Lessons
 from slu.tagging.settings import NetworkSettings
+from slu.tagging.training_set import TrainingSet
 
 EPOCHS, SEEDS = 8, (1, 2)
 
@@ -44,7 +44,7 @@ class Bench:
             Workspace(work / "data", work),
         )
         training = Training(self.domain, self.workspace, 0)
-        self.lessons = Lessons.read(self.settings, training)
+        self.lessons = TrainingSet.read(self.settings, training)
         self.lessons.examples = [each._replace(classes=[]) for each in self.lessons.examples]
         self.dev = read_examples(self.settings, training, ["dev"])
         self.vocabulary = Vocabulary.collect(self.lessons.examples, self.settings, self.domain)
@@ -83,7 +83,7 @@ class Bench:
         lessons = dataclasses.replace(self.lessons, settings=settings)
         with (
             mock.patch.object(trainer, "evaluate", evaluate),
-            mock.patch.object(Lessons, "read", return_value=lessons),
+            mock.patch.object(TrainingSet, "read", return_value=lessons),
             TemporaryDirectory() as folder,
         ):
             training = Training(self.domain, self.workspace, seed, self.device)

@@ -13,12 +13,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from slu.asr.requirements import INSTALL
-from slu.asr.settings import LISTENER, ListenerSettings
+from slu.asr.settings import FRONT_END, FrontEndSettings
 from slu.concepts.instantiation import instantiate
 from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import parse_items
-from slu.domain.reading import Reading
+from slu.domain.parse import Parse
 from slu.errors import InputError, suggest
 from slu.files import PathLike, read_json
 from slu.graph.combine import combine
@@ -30,7 +30,7 @@ from slu.packed.systems import KINDS
 from slu.schema import convert
 
 if TYPE_CHECKING:
-    from slu.asr.listener import Listener
+    from slu.asr.front_end import AudioFrontEnd
 
 log = logging.getLogger(__name__)
 
@@ -47,9 +47,9 @@ def _evidence(heard: Heard) -> Evidence:
     return [Hypothesis(each) if isinstance(each, str) else Hypothesis(*each) for each in hypotheses]
 
 
-def _empty(utterance: Utterance, fault: str) -> Reading:
+def _empty(utterance: Utterance, fault: str) -> Parse:
     log.warning("%s counts as empty: %s", utterance.key, fault)
-    return Reading(utterance.text, extra={"error": fault})
+    return Parse(utterance.text, extra={"error": fault})
 
 
 class Model:
@@ -63,8 +63,8 @@ class Model:
             settings, self.domain, self.directory, device
         )
         self._device, self._audio = device, None
-        if (path := self.directory / LISTENER).exists():
-            self._audio = convert(read_json(path), ListenerSettings, path)
+        if (path := self.directory / FRONT_END).exists():
+            self._audio = convert(read_json(path), FrontEndSettings, path)
 
     def parse(
         self,
@@ -133,15 +133,17 @@ class Model:
         return Utterance(key, graph, next(tops, ""), parse_items(context), usual)
 
     @cached_property
-    def _listener(self) -> "Listener":
+    def _listener(self) -> "AudioFrontEnd":
         if not self._audio:
             raise InputError(f"{self.directory} has no recogniser. Add asr.sources to its recipe.")
         if not find_spec("soundfile"):
             raise InputError(f"audio needs more packages. {INSTALL}")
-        from slu.asr.listener import Listener  # A model that is given only text never needs it.
+        from slu.asr.front_end import (
+            AudioFrontEnd,  # A model that is given only text never needs it.
+        )
 
-        folder = (self.directory / LISTENER).parent
-        return Listener(folder, self._audio, self.domain.ontology, self._device)
+        folder = (self.directory / FRONT_END).parent
+        return AudioFrontEnd(folder, self._audio, self.domain.ontology, self._device)
 
     def _listen(
         self, audio: Recording, heard: Heard | Mapping[str, Heard] | None, context: str
@@ -160,7 +162,7 @@ class Model:
 
     def decode(
         self, utterances: Iterable[Utterance], input_name: str
-    ) -> Iterator[tuple[str, Reading]]:
+    ) -> Iterator[tuple[str, Parse]]:
         """Each key with its reading. A bad utterance is reported, and counts as empty."""
         if input_name not in self.description.inputs:
             known = suggest(input_name, self.description.inputs)
@@ -171,9 +173,7 @@ class Model:
                 (each.key for each in batch), self._understand(batch, parameters), strict=True
             )
 
-    def _understand(
-        self, batch: Sequence[Utterance], parameters: dict[str, float]
-    ) -> list[Reading]:
+    def _understand(self, batch: Sequence[Utterance], parameters: dict[str, float]) -> list[Parse]:
         good = [each for each in batch if not each.fault]
         try:
             readings = iter(self.system.understand(good, parameters) if good else ())

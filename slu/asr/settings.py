@@ -8,7 +8,7 @@ from slu.errors import InputError, suggest
 from slu.schema import Count, Positive, Settings, Share, Weight
 
 RESCORED = "rescored"
-LISTENER = "asr/listener.json"
+FRONT_END = "asr/listener.json"
 
 Name = Annotated[str, msgspec.Meta(pattern=r"^[\w-]+$")]
 Sets = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
@@ -143,7 +143,7 @@ class AsrSettings(Settings, frozen=True):
                 raise InputError(f"the training '{name}' must start from one that has no 'start'.")
 
 
-class ListenerSettings(Settings, frozen=True):
+class FrontEndSettings(Settings, frozen=True):
     """What a packed model does with audio. `mean` stands for the acoustic features of a text."""
 
     sources: list[Name]

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from slu.asr.settings import LISTENER, ListenerSettings
+from slu.asr.settings import FRONT_END, FrontEndSettings
 from slu.cli import arguments
 from slu.errors import InputError, suggest
 from slu.files import write_json
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _pack_listener(args: Namespace) -> None:
-    settings, file = arguments.settings(args.listener, ListenerSettings), args.output / LISTENER
+    settings, file = arguments.settings(args.listener, FrontEndSettings), args.output / FRONT_END
     for name in settings.directories():
         shutil.copytree(args.sources / name, file.with_name(name), ignore=_LEFT_OUT)
     if args.encoder:

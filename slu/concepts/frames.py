@@ -6,7 +6,7 @@ from slu.concepts.decoder import Candidate
 from slu.concepts.segments import CLASS, FILLER
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.reading import Finding
+from slu.domain.parse import ScoredItem
 
 # Two values of one slot are mostly rivals for the same words, which cannot both be this likely.
 _SURE = 0.5
@@ -30,19 +30,19 @@ class FrameConverter:
         mended = self.threshold and self.domain.recover(concept.with_value(heard), self.threshold)
         return mended[0] if mended else None
 
-    def findings(self, candidates: Iterable[tuple[Candidate, str]]) -> list[Finding]:
+    def findings(self, candidates: Iterable[tuple[Candidate, str]]) -> list[ScoredItem]:
         """Each item once, the likeliest first, from candidates with what was heard of them."""
-        found: dict[Item, Finding] = {}
+        found: dict[Item, ScoredItem] = {}
         for candidate, heard in sorted(candidates, key=lambda each: -each[0].posterior):
             if item := self.item(candidate.concept, candidate.value, heard):
                 _, first_heard, earlier = found.get(item) or (item, heard or None, 0.0)
-                found[item] = Finding(item, first_heard, min(1.0, earlier + candidate.posterior))
+                found[item] = ScoredItem(item, first_heard, min(1.0, earlier + candidate.posterior))
         return sorted(found.values(), key=lambda finding: -finding.confidence)
 
 
-def accept(findings: Iterable[Finding], threshold: float) -> list[Finding]:
+def accept(findings: Iterable[ScoredItem], threshold: float) -> list[ScoredItem]:
     """Those above the threshold, from findings with the likeliest first."""
-    kept: list[Finding] = []
+    kept: list[ScoredItem] = []
     for finding in findings:
         if finding.confidence <= threshold:
             break

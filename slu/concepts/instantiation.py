@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime, time
 
 from slu.domain.ontology import Ontology, ValueType
-from slu.domain.reading import Finding
+from slu.domain.parse import ScoredItem
 from slu.domain.text import fold
 
 # A leading word this short may be an article or a preposition, which dateparser does not expect.
@@ -66,7 +66,9 @@ def instantiate_value(value: str, kind: ValueType, language: str, now: datetime)
     return moment.date().isoformat() if kind == "date" else moment.strftime("%H:%M")
 
 
-def instantiate(findings: Iterable[Finding], ontology: Ontology, now: datetime) -> list[Finding]:
+def instantiate(
+    findings: Iterable[ScoredItem], ontology: Ontology, now: datetime
+) -> list[ScoredItem]:
     """The findings with the values of typed slots instantiated, against the reference time."""
     found = []
     for finding in findings:

@@ -18,7 +18,7 @@ from slu.concepts.tuning import brier_score, tune_scales
 from slu.corpora.utterances import Parameters, Training, Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, format_items
-from slu.domain.reading import LEAST_REJECTED, Finding, Reading
+from slu.domain.parse import LEAST_REJECTED, Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.domain.text import join
 from slu.scoring.semantic import quality
@@ -42,7 +42,7 @@ class Understood(NamedTuple):
 
     text: str
     segments: list[Placed]
-    findings: list[Finding]
+    findings: list[ScoredItem]
     score: float
 
 
@@ -93,12 +93,12 @@ class ConceptSystem:
         )
         return Understood(text, placed, findings, best.score)
 
-    def _decide(self, understood: Understood) -> list[Finding]:
+    def _decide(self, understood: Understood) -> list[ScoredItem]:
         if self.settings.decision == "posterior":
             return accept(understood.findings, self.settings.threshold)
         known = {finding.item: finding for finding in understood.findings}
         return [
-            known.get(item) or Finding(item, understood.text[start:end], 0.0)
+            known.get(item) or ScoredItem(item, understood.text[start:end], 0.0)
             for _, start, end, item in understood.segments
             if item
         ]
@@ -137,11 +137,11 @@ class ConceptSystem:
                 seen.add(items)
                 yield {"text": text, "items": items, "score": round(analysis.score, 4)}
 
-    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
         decoder = self.decoder(parameters)
         return [self._read(utterance, decoder) for utterance in utterances]
 
-    def _read(self, utterance: Utterance, decoder: Decoder) -> Reading:
+    def _read(self, utterance: Utterance, decoder: Decoder) -> Parse:
         prepared = self.prepare(utterance)
         understood = self.analyse(utterance, prepared, decoder)
         segments, tagged = [each.segment for each in understood.segments], self.model.tagged
@@ -167,4 +167,4 @@ class ConceptSystem:
         close = [
             f for f in understood.findings if f.confidence >= LEAST_REJECTED and f.item not in kept
         ]
-        return Reading(understood.text, frame, spans, extra, self.domain.frame(close))
+        return Parse(understood.text, frame, spans, extra, self.domain.frame(close))

@@ -6,7 +6,7 @@ import msgspec
 
 from slu.concepts.settings import Scales
 from slu.domain.items import Item
-from slu.domain.reading import Finding
+from slu.domain.parse import ScoredItem
 from slu.scoring.tuning import coordinate_ascent
 
 _STEPS = (1.0, 0.4)
@@ -16,7 +16,9 @@ _ALL = "all"
 _UNITS = {"rarity_bonus": 0.3}
 
 
-def brier_score(found: Iterable[Sequence[Finding]], references: Iterable[Sequence[Item]]) -> float:
+def brier_score(
+    found: Iterable[Sequence[ScoredItem]], references: Iterable[Sequence[Item]]
+) -> float:
     """The squared error of the confidences. Unlike F1 it is smooth, so few utterances will do."""
     return sum(
         len(set(reference)) + sum(p * (p - 2 * (item in reference)) for item, _, p in findings)

@@ -14,7 +14,7 @@ from slu.corpora.datadir import DataDir
 from slu.corpora.simulation import Simulator
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.reading import Reading
+from slu.domain.parse import Parse
 from slu.domain.text import MAX_TOKENS, Token, join, tokenize, tokens, too_long
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.store import read_graphs
@@ -144,5 +144,5 @@ class System(Protocol):
     ) -> Parameters:
         """The thresholds and scales that do best on one input of the validation set."""
 
-    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
         """One reading for each utterance, which does not depend on the others."""

@@ -8,8 +8,8 @@ from slu.domain.cache import FOLDER
 from slu.domain.index import ValueIndex
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology
+from slu.domain.parse import ScoredItem
 from slu.domain.pronunciation import Pronouncer
-from slu.domain.reading import Finding
 
 DEFAULT_THRESHOLD = 0.4
 
@@ -47,7 +47,7 @@ class Domain:
         slot = self.ontology.slots[item.slot or ""]
         return item if slot.open and value not in slot.synonyms else item.with_value(value)
 
-    def frame(self, findings: Iterable[Finding]) -> list[Finding]:
+    def frame(self, findings: Iterable[ScoredItem]) -> list[ScoredItem]:
         """Findings in the ontology's order, less those of ignored acts."""
         by_item = {f.item: f for f in findings if f.item.act not in self.ontology.ignore}
         return [by_item[item] for item in self.ontology.order(by_item)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from slu.corpora.utterances import Parameters, Training, Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, parse_item
-from slu.domain.reading import Finding, Reading
+from slu.domain.parse import Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.domain.text import match_key
 from slu.files import read_json, write_json
@@ -46,10 +46,10 @@ class RuleSystem:
     ) -> Parameters:
         return {}
 
-    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
         return [self._read(utterance) for utterance in utterances]
 
-    def _read(self, utterance: Utterance) -> Reading:
+    def _read(self, utterance: Utterance) -> Parse:
         """Every match that lies inside no other."""
         text, units = utterance.written(utterance.graph.nbest(1)[0][0], self.domain.language)
         findings, spans, reached = [], [], -1
@@ -64,5 +64,5 @@ class RuleSystem:
             if longest:
                 item, share = self.values[longest]
                 spans.append(Span(first.start, units[reached].end, item.label))
-                findings.append(Finding(item, text[first.start : units[reached].end], share))
-        return Reading(text, self.domain.frame(findings), spans)
+                findings.append(ScoredItem(item, text[first.start : units[reached].end], share))
+        return Parse(text, self.domain.frame(findings), spans)

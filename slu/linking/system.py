@@ -8,14 +8,14 @@ import numpy as np
 from slu.corpora.utterances import Parameters, Training, Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.reading import LEAST_REJECTED, Finding, Reading
+from slu.domain.parse import LEAST_REJECTED, Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.files import read_json
 from slu.linking import trainer
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
 from slu.linking.decision import GROUPS
-from slu.linking.gatherer import Gatherer, Sources, by_utterance, tabulate
+from slu.linking.generator import CandidateGenerator, Sources, by_utterance, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
@@ -61,7 +61,9 @@ class LinkerSystem:
         self.one_intent = ensemble.vocabulary.one_intent
         confusions = Confusions(map(tuple, read_json(directory / trainer.CONFUSIONS)))
         ngrams = NgramClassifier.load(directory, domain.pronouncer)
-        self.gatherer = Gatherer(settings, domain, Sources(ensemble, confusions, directory, ngrams))
+        self.gatherer = CandidateGenerator(
+            settings, domain, Sources(ensemble, confusions, directory, ngrams)
+        )
         self.memory = Memory(read_json(directory / trainer.MEMORY))
         self.trees = Trees.load(directory, len(GROUPS))
 
@@ -92,17 +94,17 @@ class LinkerSystem:
             objective, DEFAULTS | {"slope": slope, "bias": bias}, {"confidence": _CONFIDENCES}
         )
 
-    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
         return [self._read(*each, DEFAULTS | parameters) for each in self.weigh(utterances)]
 
-    def _read(self, found: Candidates, estimates: Floats, parameters: Parameters) -> Reading:
+    def _read(self, found: Candidates, estimates: Floats, parameters: Parameters) -> Parse:
         def written(path: int, start: int, end: int) -> tuple[str, int, int]:
             text, units = found.utterance.written(found.paths[path].tokens, self.domain.language)
             return text, units[start].start, units[end - 1].end
 
-        def finding(candidate: Candidate, confidence: float) -> Finding:
+        def finding(candidate: Candidate, confidence: float) -> ScoredItem:
             text, start, end = written(*candidate.best[:3]) if candidate.best else ("", 0, 0)
-            return Finding(candidate.item, text[start:end] or None, confidence)
+            return ScoredItem(candidate.item, text[start:end] or None, confidence)
 
         calibrated = rescale(estimates, parameters["slope"], parameters["bias"])
         chosen = choose(found.each, calibrated, parameters["confidence"], self.one_intent)
@@ -117,7 +119,7 @@ class LinkerSystem:
             for candidate, confidence in zip(found.each, calibrated.tolist(), strict=True)
             if confidence >= LEAST_REJECTED and candidate.item not in kept
         )
-        return Reading(
+        return Parse(
             found.utterance.written(found.paths[0].tokens, self.domain.language)[0],
             self.domain.frame(finding(*each) for each in chosen),
             sorted(spans, key=lambda span: span.start),

@@ -20,7 +20,7 @@ from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.linking.candidates import Candidates
 from slu.linking.confusions import Confusions, Counts, count_pair
 from slu.linking.decision import fit_trees
-from slu.linking.gatherer import Described, Gatherer, Sources, tabulate
+from slu.linking.generator import CandidateGenerator, Described, Sources, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
@@ -103,7 +103,7 @@ def out_of_fold(
         others = [each for key, each in samples.items() if fold_of.get(key) != fold]
         tagger = Tagger.load(training.parts[fold], training.domain, training.device)
         sources = Sources(Ensemble([tagger]), confusions, count(others, ontology), classifier)
-        gathered = Gatherer(settings, training.domain, sources).gather(
+        gathered = CandidateGenerator(settings, training.domain, sources).gather(
             each.utterance for each in by_fold[fold]
         )
         for each, (found, described) in zip(by_fold[fold], gathered, strict=True):

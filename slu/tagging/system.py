@@ -8,7 +8,7 @@ from typing import NamedTuple
 from slu.corpora.utterances import Parameters, Training, Utterance
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
 from slu.domain.items import Item
-from slu.domain.reading import Finding, Reading
+from slu.domain.parse import Parse, ScoredItem
 from slu.domain.tags import Span, in_characters
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
@@ -85,7 +85,7 @@ class TaggerSystem:
             elif recovered := self.domain.recover(item, _DISTANCES[-1]):
                 yield Vote(recovered[0], heard, confidence, recovered[1])
 
-    def decide(self, paths: Sequence[TaggedPath], parameters: Parameters) -> list[Finding]:
+    def decide(self, paths: Sequence[TaggedPath], parameters: Parameters) -> list[ScoredItem]:
         weights = [max(path.probability, 1e-300) ** parameters["sharpness"] for path in paths]
         mass = sum(weights)
         posteriors: dict[Item, float] = defaultdict(float)
@@ -105,7 +105,7 @@ class TaggerSystem:
         intents = [item for item in posteriors if item.slot is None]
         if self.vocabulary.one_intent and intents:
             kept = kept.difference(intents) | {max(intents, key=posteriors.__getitem__)}
-        return [Finding(item, heard.get(item), posteriors[item]) for item in kept]
+        return [ScoredItem(item, heard.get(item), posteriors[item]) for item in kept]
 
     def tune(
         self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
@@ -123,16 +123,16 @@ class TaggerSystem:
             grid |= {"confidence": _CONFIDENCES, "sharpness": _SHARPNESSES}
         return coordinate_ascent(objective, DEFAULTS, grid)
 
-    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Reading]:
+    def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
         return [self._conclude(paths, DEFAULTS | parameters) for paths in self.tag(utterances)]
 
-    def _conclude(self, paths: Sequence[TaggedPath], parameters: Parameters) -> Reading:
+    def _conclude(self, paths: Sequence[TaggedPath], parameters: Parameters) -> Parse:
         top = paths[0]
-        reading = Reading(top.text, self.domain.frame(self.decide(paths, parameters)), top.spans)
+        reading = Parse(top.text, self.domain.frame(self.decide(paths, parameters)), top.spans)
         kept = {finding.heard for finding in reading.findings}
         dropped = [(label, top.text[start:end]) for start, end, label in top.spans]
         reading.rejected = [
-            Finding(label.with_value(heard), heard, 0.0)
+            ScoredItem(label.with_value(heard), heard, 0.0)
             for label, heard in dropped
             if heard not in kept
         ]

@@ -15,10 +15,10 @@ from slu.scoring.semantic import count_matches, scores, total
 from slu.tagging.adaptation import Adversary, carry_over, share_inputs, start_halfway
 from slu.tagging.examples import Example
 from slu.tagging.features import Vocabulary, pooled
-from slu.tagging.lessons import Lessons
 from slu.tagging.loop import Loop
 from slu.tagging.settings import BILM, NetworkSettings
 from slu.tagging.tagger import Tagger, by_length
+from slu.tagging.training_set import TrainingSet
 from slu.tagging.word2vec import Vectors, read_vectors
 
 
@@ -42,7 +42,7 @@ def evaluate(tagger: Tagger, examples: Sequence[Example]) -> dict[str, float]:
 
 
 @torch.no_grad()
-def _initialise(tagger: Tagger, lessons: Lessons, vectors: Vectors) -> None:
+def _initialise(tagger: Tagger, lessons: TrainingSet, vectors: Vectors) -> None:
     inputs = tagger.network.encoder.inputs
     for token, row in tagger.featuriser.token_ids.items():
         if token in vectors:
@@ -66,7 +66,9 @@ def _add_unseen(tagger: Tagger, vectors: Vectors) -> None:
         known += unseen
 
 
-def _fit(taggers: Sequence[Tagger], lessons: Sequence[Lessons], seed: int, directory: Path) -> None:
+def _fit(
+    taggers: Sequence[Tagger], lessons: Sequence[TrainingSet], seed: int, directory: Path
+) -> None:
     """Train the first tagger. Any others are source domains, which share its encoder."""
     settings, device = lessons[0].settings, taggers[0].featuriser.device
     model = nn.ModuleList(tagger.network for tagger in taggers)
@@ -107,7 +109,7 @@ def _fit(taggers: Sequence[Tagger], lessons: Sequence[Lessons], seed: int, direc
 def _starting_point(
     settings: NetworkSettings,
     training: Training,
-    sources: list[Lessons],
+    sources: list[TrainingSet],
     directory: Path,
     vectors: Vectors,
 ) -> Tagger:
@@ -117,7 +119,7 @@ def _starting_point(
         if not folder.is_dir():
             raise InputError(f"{settings.adapt.model} is not a packed tagger or linker.")
         return Tagger.load(folder, training.domain, training.device)
-    lessons = Lessons.pooled(sources)
+    lessons = TrainingSet.pooled(sources)
     vocabulary = Vocabulary.collect(lessons.examples, lessons.settings, lessons.domain)
     tagger = Tagger(vocabulary, lessons.settings, lessons.domain, training.device)
     _initialise(tagger, lessons, vectors)
@@ -132,7 +134,7 @@ def train(
     fold: tuple[int, int] | None = None,
 ) -> None:
     """`fold` is (k, n): leave out the kth of n folds, counted from 0."""
-    each = [Lessons.read(settings, training)]
+    each = [TrainingSet.read(settings, training)]
     vocabulary = Vocabulary.collect(each[0].examples, settings, training.domain)
     if fold:
         # All folds keep the whole set's labels and classes, so that their outputs can be averaged.
@@ -140,7 +142,7 @@ def train(
         each[0].examples = [e for e in each[0].examples if folds[e.key] != fold[0]]
         seen = Vocabulary.collect(each[0].examples, settings, training.domain)
         vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords)
-    sources = [Lessons.of_source(settings, Path(path)) for path in settings.adapt.sources]
+    sources = [TrainingSet.of_source(settings, Path(path)) for path in settings.adapt.sources]
     each[0].donors = [example for lessons in sources for example in lessons.examples]
     has_file = settings.embeddings not in ("none", BILM)
     vectors = read_vectors(Path(settings.embeddings), settings.embedding_size) if has_file else {}

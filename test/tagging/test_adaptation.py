@@ -11,17 +11,17 @@ from slu.errors import InputError
 from slu.tagging.adaptation import Adversary, carry_over
 from slu.tagging.examples import Sentence
 from slu.tagging.features import Vocabulary
-from slu.tagging.lessons import Lessons
 from slu.tagging.settings import Adaptation, NetworkSettings, PretrainedEncoder
 from slu.tagging.tagger import Tagger
 from slu.tagging.trainer import evaluate, train
+from slu.tagging.training_set import TrainingSet
 
 SMALL = NetworkSettings(embedding_size=16, hidden=16, epochs=3, learning_rate=0.03)
 SENTENCES = [Sentence(("not", "oslo")), Sentence(("two", "seats", "to", "new", "york"))]
 
 
 def untrained(training, settings, change=lambda vocabulary: vocabulary):
-    examples = Lessons.read(settings, training).examples
+    examples = TrainingSet.read(settings, training).examples
     vocabulary = change(Vocabulary.collect(examples, settings, training.domain))
     tagger = Tagger(vocabulary, settings, training.domain, "cpu")
     tagger.network.eval()
@@ -29,7 +29,7 @@ def untrained(training, settings, change=lambda vocabulary: vocabulary):
 
 
 def f1(training, folder):
-    held_out = Lessons.read(SMALL, training).held_out
+    held_out = TrainingSet.read(SMALL, training).held_out
     return evaluate(Tagger.load(folder, training.domain, "cpu"), held_out)["valid_f1"]
 
 
@@ -66,7 +66,7 @@ def test_fine_tuning_starts_from_a_packed_model_or_from_sources(training, tmp_pa
 
 
 def test_other_domains_lend_only_sentences_with_our_tags_and_none_of_their_classes(training):
-    lessons = Lessons.read(SMALL, training)
+    lessons = TrainingSet.read(SMALL, training)
     lessons.donors = lessons.examples
     lessons.examples = [e for e in lessons.donors if all(s.label.slot == "place" for s in e.spans)]
     drawn = [example for batch in lessons.batches(random.Random(0)) for example in batch]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from slu.asr.settings import RESCORED, ListenerSettings, RescoreSettings
+from slu.asr.settings import RESCORED, FrontEndSettings, RescoreSettings
 from slu.errors import InputError
 from slu.experiment.run import ENCODER, Run
 from slu.experiment.steps.recognition import SOURCES
@@ -12,7 +12,7 @@ from slu.experiment.task import OUTPUT, Task
 from slu.files import read_json
 
 
-def _listener(run: Run, system: str, input_name: str) -> ListenerSettings | None:
+def _listener(run: Run, system: str, input_name: str) -> FrontEndSettings | None:
     """The recognisers of the packed input, or else the recipe's last."""
     asr = run.config.asr
     if not asr.sources:
@@ -21,7 +21,7 @@ def _listener(run: Run, system: str, input_name: str) -> ListenerSettings | None
     names = names or asr.names()[-1:]
     is_heard = getattr(run.config.system(system).settings, "acoustic", "none") != "none"
     rescore = RESCORED in names and asr.rescore
-    return ListenerSettings(
+    return FrontEndSettings(
         names,
         RescoreSettings(rescore.source, rescore.given) if rescore else None,
         asr.encoder if is_heard else None,

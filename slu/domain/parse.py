@@ -10,7 +10,7 @@ from slu.domain.tags import Span
 LEAST_REJECTED = 0.1
 
 
-class Finding(NamedTuple):
+class ScoredItem(NamedTuple):
     """An item, the words that it was read from (if any), and how likely it is to be right."""
 
     item: Item
@@ -23,17 +23,17 @@ class Finding(NamedTuple):
 
 
 @dataclass
-class Reading:
+class Parse:
     """`spans` count characters of `text`. `rejected` came close to being found.
 
     `extra` holds what only one kind of system gives.
     """
 
     text: str
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[ScoredItem] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
-    rejected: list[Finding] = field(default_factory=list)
+    rejected: list[ScoredItem] = field(default_factory=list)
 
     @property
     def items(self) -> list[Item]:

@@ -48,7 +48,7 @@ class Sources(NamedTuple):
     ngrams: NgramClassifier
 
 
-class Gatherer:
+class CandidateGenerator:
     def __init__(self, settings: LinkerSettings, domain: Domain, sources: Sources) -> None:
         ensemble, confusions, counts, self.ngrams = sources
         vocabulary = ensemble.vocabulary

@@ -8,16 +8,16 @@ import numpy as np
 
 from slu.asr.audio import Audio, read_audio
 from slu.asr.rescoring import Rescorer
-from slu.asr.settings import RESCORED, ListenerSettings
+from slu.asr.settings import RESCORED, FrontEndSettings
 from slu.asr.source import Parts, Source, Tuned
 from slu.domain.ontology import Ontology
 from slu.files import PathLike
 from slu.kaldi.nbest import Hypothesis
 
 
-class Listener:
+class AudioFrontEnd:
     def __init__(
-        self, directory: Path, settings: ListenerSettings, ontology: Ontology, device: str
+        self, directory: Path, settings: FrontEndSettings, ontology: Ontology, device: str
     ) -> None:
         self.settings = settings
         self._sources = {

@@ -27,7 +27,7 @@ def _draw(examples: Sequence[Example], chance: random.Random) -> list[Example]:
 
 
 @dataclass
-class Lessons:
+class TrainingSet:
     settings: NetworkSettings
     domain: Domain
     examples: list[Example]
@@ -36,7 +36,7 @@ class Lessons:
     donors: list[Example] = field(default_factory=list)
 
     @classmethod
-    def read(cls, settings: NetworkSettings, training: Training) -> "Lessons":
+    def read(cls, settings: NetworkSettings, training: Training) -> "TrainingSet":
         held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
         examples = read_examples(settings, training, settings.train_sets)
         if settings.train_limit:
@@ -48,7 +48,7 @@ class Lessons:
         return cls(settings, training.domain, examples, held_out)
 
     @classmethod
-    def of_source(cls, settings: NetworkSettings, data: Path) -> "Lessons":
+    def of_source(cls, settings: NetworkSettings, data: Path) -> "TrainingSet":
         """Another domain's transcripts, from a directory with `train/`, `valid/` and `lang/`."""
         training = Training(Domain.load(data / "lang"), Workspace(data, data), seed=0)
         plain = replace(
@@ -57,7 +57,7 @@ class Lessons:
         return cls.read(plain, training)
 
     @classmethod
-    def pooled(cls, each: Sequence["Lessons"]) -> "Lessons":
+    def pooled(cls, each: Sequence["TrainingSet"]) -> "TrainingSet":
         """Several domains as one, without their lexicons."""
         settings = replace(each[0].settings, lexicon_features=False)
         examples = [example for lessons in each for example in lessons.examples]
