@@ -1,8 +1,11 @@
 """The ontology: a domain's acts, slots, values, synonyms and pronunciations."""
 
+import posixpath
+import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import Literal
+from itertools import count
+from pathlib import Path, PurePosixPath
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -13,6 +16,8 @@ from slu.kaldi.tables import read_rows
 from slu.schema import Settings, convert, read_yaml, write_yaml
 
 FILE = "ontology.yaml"
+_PRONUNCIATIONS = "lexicon.txt"
+_LISTS = "lexicon"
 _LONGEST_INLINE = 30
 
 type ValueType = Literal["number", "date", "time"]
@@ -62,14 +67,25 @@ class Slot(msgspec.Struct, frozen=True):
         return forms
 
 
+class ValueFile(NamedTuple):
+    """A file of values, named relative to the ontology's folder."""
+
+    name: str
+    values: tuple[str, ...]
+
+
 class Ontology(msgspec.Struct, frozen=True):
-    """`ignore` names the acts that are segmented and left out of the frame."""
+    """`ignore` names the acts that are segmented and left out of the frame.
+
+    `value_files` gives the file that a slot's values were read from, so that `save` keeps its name.
+    """
 
     language: str
     acts: list[str] = []
     slots: dict[str, Slot] = {}
     pronunciations: dict[str, list[list[str]]] = {}
     ignore: list[str] = []
+    value_files: dict[str, ValueFile] = {}
 
     @classmethod
     def load(cls, path: Path) -> "Ontology":
@@ -87,7 +103,7 @@ class Ontology(msgspec.Struct, frozen=True):
                     "Name a file beside this one, or write a list: [one, two]."
                 )
         lists: dict[str, tuple[str, ...]] = {}
-        slots = {}
+        slots, files = {}, {}
         for name, slot in written.slots.items():
             slot = slot or SlotFile()
             if isinstance(slot.values, str) and slot.values not in lists:
@@ -103,35 +119,50 @@ class Ontology(msgspec.Struct, frozen=True):
                 for value, said in slot.synonyms.items()
             }
             unspoken = distinct(slot.unspoken)
-            if synonyms:
-                values = distinct(
-                    [*values, *(value for value in synonyms if value not in unspoken)]
-                )
+            if isinstance(slot.values, str):
+                files[trim(name)] = ValueFile(_inside(slot.values), values)
+            values = _with_synonyms(values, synonyms, unspoken)
             slots[trim(name)] = Slot(values, synonyms, unspoken, slot.open, slot.type)
         lexicon = written.pronunciations
         pronunciations = _read_pronunciations(path.parent / lexicon) if lexicon else {}
-        return cls(written.language, written.acts, slots, pronunciations, written.ignore)
+        return cls(written.language, written.acts, slots, pronunciations, written.ignore, files)
 
     def save(self, directory: Path) -> None:
         """Write a directory that needs no other file."""
-        files: dict[tuple[str, ...], str] = {}
+        lexicon = _PRONUNCIATIONS if self.pronunciations else None
+        files = self._files_to_write()
+        names: dict[ValueFile, str] = {}
+        for file in dict.fromkeys(files.values()):
+            names[file] = _free_name(file.name, [FILE, lexicon or FILE, *names.values()])
+            write_lines(directory / names[file], file.values)
         slots: dict[str, SlotFile | None] = {}
         for name, slot in self.slots.items():
-            values: list[str] | str = list(slot.values)
-            if len(values) > _LONGEST_INLINE:
-                if slot.values not in files:
-                    files[slot.values] = f"lexicon/{len(files) + 1}.txt"
-                    write_lines(directory / files[slot.values], slot.values)
-                values = files[slot.values]
+            values = names[files[name]] if name in files else list(slot.values)
             synonyms: dict[str, list[str] | str] = dict(slot.synonyms)
             slots[name] = SlotFile(values, synonyms, list(slot.unspoken), slot.open, slot.type)
-        lexicon = "lexicon.txt" if self.pronunciations else None
         if lexicon:
             entries = self.pronunciations.items()
             lines = (" ".join([word, *phones]) for word, each in entries for phones in each)
             write_lines(directory / lexicon, lines)
         written = OntologyFile(self.language, self.acts, slots, lexicon, self.ignore)
         write_yaml(directory / FILE, written)
+
+    def _files_to_write(self) -> dict[str, ValueFile]:
+        """Return the file of each slot that was read from one, and then of each long list."""
+        files = {}
+        for name, slot in self.slots.items():
+            if (file := self.value_files.get(name)) and slot.values:
+                is_current = (
+                    _with_synonyms(file.values, slot.synonyms, slot.unspoken) == slot.values
+                )
+                files[name] = file if is_current else file._replace(values=slot.values)
+        shared: dict[tuple[str, ...], ValueFile] = {}
+        for name, slot in self.slots.items():
+            if name not in files and len(slot.values) > _LONGEST_INLINE:
+                stem = re.sub(r"[^\w-]", "_", name)[:50]
+                file = ValueFile(f"{_LISTS}/{stem}.txt", slot.values)
+                files[name] = shared.setdefault(slot.values, file)
+        return files
 
     @classmethod
     def draft(cls, language: str, items: Iterable[Item]) -> "Ontology":
@@ -171,6 +202,32 @@ class Ontology(msgspec.Struct, frozen=True):
                 str(item),
             ),
         )
+
+
+def _with_synonyms(
+    values: tuple[str, ...], synonyms: Mapping[str, list[str]], unspoken: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Add the values that only `synonyms` names."""
+    added = [value for value in synonyms if value not in unspoken]
+    return distinct([*values, *added]) if added else values
+
+
+def _inside(name: str) -> str:
+    """Return a file's name if it stays inside its folder, and otherwise one that does."""
+    path = PurePosixPath(posixpath.normpath(name))
+    return f"{_LISTS}/{path.name}" if path.is_absolute() or ".." in path.parts else str(path)
+
+
+def _free_name(name: str, taken: Iterable[str]) -> str:
+    """Number a file's name until it clashes with no file or folder, in any letter case."""
+    others = [PurePosixPath(other.casefold()) for other in taken]
+    path = wanted = PurePosixPath(name)
+    if any(parent in others for parent in PurePosixPath(name.casefold()).parents):
+        path = wanted = PurePosixPath(wanted.name)
+    numbers = count(2)
+    while any(other.is_relative_to(str(path).casefold()) for other in others):
+        path = wanted.with_stem(f"{wanted.stem}_{next(numbers)}")
+    return str(path)
 
 
 def _ranks(names: Iterable[str]) -> Mapping[str, int]:

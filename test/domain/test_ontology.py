@@ -3,6 +3,7 @@ import pytest
 from slu.domain.items import parse_item
 from slu.domain.ontology import Ontology
 from slu.errors import InputError
+from slu.schema import read_yaml
 
 AWKWARD = ["007", "no", "1.10", "null", "a-b", "a=b", "a; b", "(a)", 'say "a"', "~", "2020-01-01"]
 
@@ -19,6 +20,34 @@ def test_values_come_back_as_written(write, tmp_path):
     assert ontology.slots["b"].values[:2] == ("v0", "v1")
     ontology.save(tmp_path / "lang")
     assert Ontology.load(tmp_path / "lang") == ontology
+
+
+def test_saved_lists_keep_their_names(write, tmp_path):
+    for name in ("in/lists/towns.txt", "in/lexicon/towns.txt", "towns.txt", "in/lexicon.txt"):
+        write(name, f"{name}\nLeeds\n")
+    write("in/phones.txt", "Leeds l i d z\n")
+    far, many = write("far/sizes.txt", "small\n"), [f"v{n}" for n in range(40)]
+    slots = {
+        "origin": ("lists/towns.txt", "lists/towns.txt"),
+        "destination": ("./lists/towns.txt, synonyms: {York: Jorvik}", "lists/towns.txt"),
+        "stop": ("lexicon/towns.txt", "lexicon/towns.txt"),
+        "above": ("../towns.txt", "lexicon/towns_2.txt"),
+        "size": (far, "lexicon/sizes.txt"),
+        "word": ("lexicon.txt", "lexicon_2.txt"),
+        "a/b": (many, "lexicon/a_b.txt"),
+        "same": (many, "lexicon/a_b.txt"),
+        "few": (["x"], ["x"]),
+    }
+    text = "".join(f"  {name}: {{values: {given}}}\n" for name, (given, _) in slots.items())
+    path = write("in/o.yaml", f"language: en\npronunciations: phones.txt\nslots:\n{text}")
+    ontology = Ontology.load(path)
+    ontology.save(tmp_path / "out/lang")
+    saved = read_yaml(tmp_path / "out/lang/ontology.yaml")["slots"]
+    assert {name: saved[name]["values"] for name in slots} == {n: s[1] for n, s in slots.items()}
+    assert [each.name for each in (tmp_path / "out").iterdir()] == ["lang"]
+    loaded = Ontology.load(tmp_path / "out/lang")
+    assert (loaded.slots, loaded.pronunciations) == (ontology.slots, ontology.pronunciations)
+    assert ["a/b", "same"] in [names for _, names in loaded.lexicons()]
 
 
 def test_a_value_list_as_people_save_it(write):
