@@ -10,11 +10,11 @@ import msgspec
 from slu.cli import arguments
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
-from slu.errors import InputError, suggest
+from slu.errors import InputError
 from slu.files import write_json
-from slu.graph.corpus import Heard, combine_all, gather
+from slu.graph.corpus import UtteranceEvidence, combine_all, gather, read_sources
 from slu.graph.settings import FILE, InputSettings
-from slu.graph.sources import Source, read_source, top_text
+from slu.graph.sources import Source, top_text
 from slu.graph.store import write_graphs
 from slu.graph.tuning import tune_weights
 from slu.kaldi.tables import read_table, write_table
@@ -37,22 +37,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _read_sources(named: list[str], data: Path, settings: InputSettings) -> dict[str, Source]:
-    keys, sources = read_table(data / "utt2spk").keys(), {}
+    paths = {}
     for name, equals, path in (source.partition("=") for source in named):
         if not equals:
             raise InputError(f"write the source '{name}' as NAME=PATH.")
-        sources[name] = read_source(Path(path), settings)
-        missing = sum(key not in sources[name] for key in keys)
-        if missing == len(keys) and sources[name]:
-            raise InputError(
-                f"{path} has no utterance of {data}: its keys are like "
-                f"'{next(iter(sources[name]))}'. Use the keys of utt2spk."
-            )
-        if missing:
-            log.warning("%s lacks %d of %d utterances", path, missing, len(keys))
-    for name in settings.weights.keys() - sources.keys():
-        raise InputError(f"weights: there is no source '{name}'. {suggest(name, sources)}")
-    return sources
+        paths[name] = Path(path)
+    return read_sources(paths, data, settings)
 
 
 def run(args: Namespace) -> None:
@@ -67,7 +57,7 @@ def run(args: Namespace) -> None:
         log.info("weights chosen on %s: %s", held_out, settings.weights)
     sources, texts = _read_sources(args.sources, args.data, settings), {}
 
-    def heard() -> Iterator[Heard]:
+    def heard() -> Iterator[UtteranceEvidence]:
         for key, evidence in gather(read_table(args.data / "utt2spk"), sources):
             texts[key] = next(filter(None, map(top_text, evidence.values())), "")
             yield key, evidence

@@ -3,7 +3,13 @@ import json
 import shlex
 from xml.etree import ElementTree
 
+import pytest
+
+from slu.errors import InputError
+from slu.graph.corpus import combine_all, read_sources
+from slu.graph.settings import InputSettings
 from slu.graph.sources import read_ctm_source, top_text
+from slu.kaldi.nbest import Hypothesis
 from slu.kaldi.tables import read_table
 from slu.scoring.edits import count_edits
 
@@ -75,3 +81,23 @@ def test_rover_is_close_to_sctk_on_its_own_example(cli, formats, tmp_path):
     assert ours.keys() == theirs.keys()
     pairs = ((top_text(theirs[key]).split(), ours[key].split()) for key in ours)
     assert count_edits(pairs).rate < 2
+
+
+def test_an_input_stops_where_most_utterances_are_in_no_source(write, caplog):
+    data = write("set/utt2spk", "".join(f"u{n:02} s\n" for n in range(30))).parent
+    few = write("few", "u00 a\nu01 b\nu02 c\n")
+    silent = write("silent", "".join(f"u{n:02}\n" for n in range(3, 16)))
+    with pytest.raises(InputError, match=r"27 of 30 utterances .* such as 'u03'"):
+        read_sources({"a": few}, data, InputSettings())
+    assert list(read_sources({"a": few, "b": silent}, data, InputSettings())) == ["a", "b"]
+    assert caplog.messages == [
+        f"{few} lacks 27 of 30 utterances",
+        f"{silent} lacks 17 of 30 utterances",
+    ]
+
+
+def test_a_set_stops_where_most_utterances_are_past_a_limit():
+    long, short = {"a": [Hypothesis("a " * 1001)]}, {"a": [Hypothesis("a")]}
+    assert len(list(combine_all([("u1", long), ("u2", short)], InputSettings(), None))) == 2
+    with pytest.raises(InputError, match="2 of 3 utterances have no word graph"):
+        list(combine_all([("u1", long), ("u2", short), ("u3", long)], InputSettings(), None))
