@@ -29,6 +29,7 @@ COMMANDS = {
 }
 STEPS = {
     "prepare": "make data directories from a corpus",
+    "merge-data": "merge several prepared corpora into one",
     "configure": "check and record a run's configuration",
     "check": "report every missing program, model or corpus",
     "plan": "list the tasks of a step that are missing or stale",

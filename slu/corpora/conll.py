@@ -1,7 +1,7 @@
 """CoNLL/IOB files: a token and its tag on each line, and a blank line after each sentence."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from slu.corpora.datadir import Corpus, Turn
@@ -52,6 +52,9 @@ def _turns(path: Path, set_name: str) -> Iterator[Turn]:
             raise InputError(f"{path}:{number}: {error}") from None
 
 
+def read_files(files: Mapping[str, Path]) -> dict[str, list[Turn]]:
+    return {name: list(_turns(path, name)) for name, path in files.items()}
+
+
 def read(root: Path, language: str = "en") -> Corpus:
-    files = find_sets(root, SUFFIXES)
-    return Corpus(language, {name: list(_turns(path, name)) for name, path in files.items()})
+    return Corpus(language, read_files(find_sets(root, SUFFIXES)))

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from slu.corpora.origin import Origin
 from slu.domain.items import Item, format_items, parse_items
 from slu.domain.ontology import Ontology
 from slu.domain.tags import Span, in_characters, tagged_units, to_spans
@@ -14,6 +16,12 @@ from slu.kaldi.nbest import Hypothesis, write_nbest
 from slu.kaldi.tables import read_parsed, write_table
 
 SETS = ("train", "valid", "dev", "test")
+# Every other set is only scored.
+LEARNING_SETS = ("train", "valid")
+
+# Tables of keys alone: the utterances whose `text` is a hypothesis, and in a set that also has
+# real utterances, those that were generated.
+UNTRANSCRIBED, GENERATED = "untranscribed", "generated"
 
 
 @dataclass
@@ -39,6 +47,29 @@ class Corpus:
     language: str
     sets: dict[str, list[Turn]]
     ontology: Ontology | None = None
+
+
+def is_data_directory(path: Path) -> bool:
+    return any((path / name).is_file() for name in ("text", "utt2spk", "semantic"))
+
+
+def list_sets(root: Path) -> dict[str, Path]:
+    """Return the data directories under `root` by name, those of `SETS` first."""
+    names = dict.fromkeys([*SETS, *sorted(path.name for path in root.iterdir())])
+    return {
+        name: root / name
+        for name in names
+        if is_data_directory(root / name)
+        and name not in ("local", "sources")
+        and not name.startswith((".", "lang"))
+    }
+
+
+def parse_time(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise InputError(f"'{text}' is not an ISO time. Write it as 2027-03-05T19:30.") from None
 
 
 def write_speakers(directory: Path, speakers: Mapping[str, str]) -> None:
@@ -106,6 +137,37 @@ class DataDir:
     @cached_property
     def text(self) -> dict[str, str]:
         return self.table("text")
+
+    @cached_property
+    def untranscribed(self) -> set[str]:
+        """The utterances whose `text` is a hypothesis that stands in for a transcript."""
+        return set(self.table(UNTRANSCRIBED))
+
+    @cached_property
+    def transcripts(self) -> dict[str, str]:
+        """The lines of `text` that word errors can be counted against."""
+        return {key: text for key, text in self.text.items() if key not in self.untranscribed}
+
+    @cached_property
+    def is_generated(self) -> bool:
+        """Whether every utterance was generated from templates."""
+        path = self.path.resolve()
+        return path.name in Origin.load(path.parent).generated
+
+    @cached_property
+    def generated(self) -> set[str]:
+        """The utterances that were generated from templates."""
+        return set(self.speakers if self.is_generated else self.table(GENERATED))
+
+    @cached_property
+    def now(self) -> dict[str, datetime]:
+        """The time at which each utterance was spoken, where it is known."""
+        return self._parsed("now", parse_time)
+
+    @cached_property
+    def sources(self) -> dict[str, Path]:
+        """The paths of the given hypotheses, by their source's name."""
+        return {path.name: path for path in sorted(self.path.glob("hyps/[!.]*"))}
 
     @cached_property
     def semantic(self) -> dict[str, list[Item]]:

@@ -2,21 +2,21 @@
 
 import importlib
 import inspect
-import logging
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from slu.corpora import conll, records
-from slu.corpora.datadir import SETS, Corpus, DataDir, write_turns
-from slu.corpora.repair import back_up, keys_of, split_off, write_subset
-from slu.corpora.setfiles import find_sets
-from slu.corpora.summary import summarise
-from slu.corpora.validation import Tables, require_usable
+from slu.corpora import conll, kaldi, records
+from slu.corpora.completion import complete, require_vacant
+from slu.corpora.datadir import GENERATED, UNTRANSCRIBED, Corpus, list_sets, write_turns
+from slu.corpora.domainfile import DomainFile
+from slu.corpora.merge import Part, merge_parts
+from slu.corpora.repair import put_in_order
+from slu.corpora.setfiles import find_sets, set_in_name
+from slu.corpora.validation import require_usable
 from slu.domain.ontology import FILE, Ontology
 from slu.errors import InputError, suggest
-from slu.files import write_lines
-
-log = logging.getLogger(__name__)
+from slu.schema import convert, read_yaml
 
 # Each module has `read(path, **options) -> Corpus`.
 READERS = {
@@ -31,15 +31,19 @@ READERS = {
     "mtod": "slu.corpora.mtod",
 }
 KALDI, AUTO = "kaldi", "auto"
+_DOMAIN_FILE = "domain.yaml"
+# These formats can hold any language, and say nothing of it.
+_ANY_LANGUAGE = ("records", "conll")
 
 
 def format_of(source: Path) -> str:
-    """The format that a file's name, or a directory's files, stand for."""
-    if source.suffix.lower() in (".yaml", ".yml") or (source / "domain.yaml").exists():
+    """Return the format that a file's name, or a directory's files, stand for."""
+    if source.suffix.lower() in (".yaml", ".yml") or (source / _DOMAIN_FILE).exists():
         return "domain"
-    if any((source / name).is_file() for name in ("text", "train/text")):
+    if kaldi.is_kaldi(source):
         return KALDI
-    train = find_sets(source, (*records.SUFFIXES, *conll.SUFFIXES))["train"]
+    files = find_sets(source, (*records.SUFFIXES, *conll.SUFFIXES))
+    train = files.get("train") or files["test"]
     suffix = train.suffix.lower()
     if suffix not in (*records.SUFFIXES, *conll.SUFFIXES):
         raise InputError(f"{train}: save it as .csv, .tsv, .jsonl or .conll, in UTF-8.")
@@ -58,67 +62,82 @@ def read_corpus(name: str, source: Path, options: Mapping[str, str]) -> Corpus:
     return corpus
 
 
+def _write_sets(corpus: Corpus, output: Path, is_generated: bool) -> None:
+    for name, turns in corpus.sets.items():
+        # `complete` fills the text that is missing, or removes the table if all of it is.
+        for turn in turns:
+            if turn.text is None:
+                turn.text, turn.tables[UNTRANSCRIBED] = "", ""
+            if is_generated:
+                turn.tables[GENERATED] = ""
+        write_turns(output / name, turns)
+        require_usable(output / name)
+        put_in_order(output / name)
+
+
+def _import(name: str, source: Path, output: Path, options: Mapping[str, str]) -> Part:
+    """Write a corpus's sets as they are."""
+    corpus = read_corpus(name, source, options)
+    require_vacant(output, corpus.sets)
+    _write_sets(corpus, output, is_generated=name == "domain")
+    language = options.get("language") if name in _ANY_LANGUAGE else corpus.language
+    return Part(str(source), list_sets(output), corpus.ontology, language)
+
+
+def _import_kaldi(source: Path, output: Path, language: str | None) -> Part:
+    directories = kaldi.find_directories(source)
+    kaldi.require_apart(output, directories)
+    require_vacant(output, directories)
+    kaldi.copy_sets(directories, output)
+    ontology = Ontology.load(source / "lang") if (source / "lang" / FILE).exists() else None
+    return Part(str(source), list_sets(output), ontology, language)
+
+
+def _files_beside_domain(folder: Path) -> list[Path]:
+    """Return the files of labelled sentences in a folder that holds a domain file."""
+    domain = folder / _DOMAIN_FILE
+    value_lists = convert(read_yaml(domain), DomainFile, domain).files(folder)
+    return [
+        path
+        for path in sorted(folder.iterdir())
+        if path.suffix.lower() in (*records.SUFFIXES, *conll.SUFFIXES)
+        and (path.suffix.lower() != ".txt" or set_in_name(path))
+        and path not in value_lists
+        and not path.name.startswith(".")
+    ]
+
+
+def _prepare_together(
+    folder: Path, files: list[Path], output: Path, language: str | None, ontology: Ontology | None
+) -> None:
+    """Merge a domain file's generated sentences with the files beside it."""
+    with TemporaryDirectory() as temporary:
+        parts = [_import("domain", folder, Path(temporary, "0"), {})]
+        for number, path in enumerate(files, 1):
+            reader = records if format_of(path) == "records" else conll
+            sets = reader.read_files({set_in_name(path) or "train": path})
+            _write_sets(Corpus("", sets), part := Path(temporary, str(number)), is_generated=False)
+            parts.append(Part(str(path), list_sets(part), None, language))
+        for part_read in parts if ontology else ():
+            part_read.ontology = ontology
+        merge_parts(parts, output)
+
+
 def prepare(
     name: str, source: Path, output: Path, options: Mapping[str, str], ontology_file: Path | None
 ) -> None:
+    """Write the corpus at `source`, which is only read, as data directories under `output`."""
     if not source.exists():
         raise InputError(f"there is no corpus at {source}.")
+    language = options.get("language")
     if name == AUTO and (name := format_of(source)) == "domain":
         options = {}
-    in_place = name == KALDI and source.resolve() == output.resolve()
-    if not in_place and any((output / folder).exists() for folder in (*SETS, "lang")):
-        raise InputError(f"{output} already holds data. Move it, or name another directory.")
     ontology = Ontology.load(ontology_file) if ontology_file else None
+    if name == "domain" and source.is_dir() and (files := _files_beside_domain(source)):
+        _prepare_together(source, files, output, language, ontology)
+        return
     if name == KALDI:
-        language = options.get("language", "en")
-        if not ontology and (source / "lang" / FILE).exists():
-            ontology = Ontology.load(source / "lang")
-        _copy_sets(source, output, in_place)
+        part = _import_kaldi(source, output, language)
     else:
-        corpus = read_corpus(name, source, options)
-        language, ontology = corpus.language, ontology or corpus.ontology
-        for set_name, turns in corpus.sets.items():
-            write_turns(output / set_name, turns)
-            require_usable(output / set_name)
-            tables = Tables(output / set_name)
-            if any(tables.faults()):
-                write_subset(tables, keys_of(tables), output / set_name)
-    is_scored = any((output / set_name).is_dir() for set_name in ("dev", "test"))
-    wanted = ["valid"] if is_scored else ["valid", "dev"]
-    if missing := [set_name for set_name in wanted if not (output / set_name).is_dir()]:
-        if in_place:
-            log.info("the whole training set is kept in %s", back_up(Tables(output / "train")))
-        split_off(output / "train", missing)
-    if not ontology:
-        labels = DataDir(output / "train").semantic.values()
-        ontology = Ontology.draft(language, (item for items in labels for item in items))
-        log.info("drafted an ontology from the training labels, with every slot open")
-    if not (output / "lang" / FILE).exists():
-        ontology.save(output / "lang")
-    summary = list(summarise(output))
-    write_lines(output / "summary.txt", summary)
-    log.info("%s", "\n".join(summary))
-
-
-def _copy_sets(source: Path, output: Path, in_place: bool) -> None:
-    """`source` is one data directory, or holds `train/` and any of the other sets."""
-    tables_found = sorted([*source.glob("*/text"), *source.glob("*/utt2spk")])
-    folders = {path.parent.name: path.parent for path in tables_found if path.parent.name[0] != "."}
-    folders = folders or {"train": source}
-    if "train" not in folders or (in_place and folders["train"] == source):
-        raise InputError(f"{source} has no train/ directory.")
-    for folder in folders.values():
-        require_usable(folder)
-    for name, folder in folders.items():
-        tables = Tables(folder)
-        if in_place and not any(tables.faults()):
-            continue
-        if in_place:
-            back_up(tables)
-        # Kaldi's relative paths start at the recipe, which holds data/.
-        roots = [folder, folder.parent, folder.parent.parent]
-        recordings = tables.rows.get("wav.scp", {})
-        for key, path in recordings.items():
-            files = (root / path for root in roots if not path.endswith("|"))
-            recordings[key] = next((str(file.absolute()) for file in files if file.is_file()), path)
-        write_subset(tables, keys_of(tables), output / name)
+        part = _import(name, source, output, options)
+    complete(output, ontology or part.ontology, part.language)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from slu.corpora.datadir import Corpus, Turn
+from slu.corpora.datadir import Corpus, Turn, parse_time
 from slu.corpora.setfiles import SET_NAMES, find_sets
 from slu.domain.items import Item, parse_items, trim
 from slu.domain.tags import Span, parse_label, tag_text
@@ -43,6 +43,7 @@ _FIELDS = {
     "id": ("id", "key", "utt_id"),
     "speaker": ("speaker", "dialogue", "dialog"),
     "context": ("context",),
+    "now": ("now",),
     "set": ("set", "split"),
 }
 
@@ -64,8 +65,13 @@ def _fields(row: Mapping[str, Any]) -> Record:
     }
 
 
+def _has_words(record: Record) -> bool:
+    """Return whether there is a sentence, or a recogniser's output with labels."""
+    return "sentence" in record or ("asr" in record and bool({"labels", "intent"} & record.keys()))
+
+
 def _sheet(path: Path) -> Iterator[tuple[int, Record]]:
-    """The header is the first row that names a sentence column, and it shows the delimiter."""
+    """Yield the rows under the header, the first row that names a column of sentences."""
     lines = io.StringIO(read_text(path))
     for start, line in enumerate(lines, 1):
         headers = (
@@ -73,7 +79,7 @@ def _sheet(path: Path) -> Iterator[tuple[int, Record]]:
             for mark in "\t;,|"
         )
         found = [
-            (mark, names) for mark, names in headers if "sentence" in _fields(dict.fromkeys(names))
+            (mark, names) for mark, names in headers if _has_words(_fields(dict.fromkeys(names)))
         ]
         if not found:
             continue
@@ -140,9 +146,9 @@ def _unmark(marked: str) -> tuple[str, list[Span]]:
 
 
 def _turn(record: Record, key: str, folder: Path) -> Turn:
-    if "sentence" not in record:
-        raise InputError('there is no "sentence".')
-    text, spans = _unmark(" ".join(_cell(record["sentence"]).split()))
+    if not _has_words(record):
+        raise InputError('there is no "sentence", nor "asr" with "labels".')
+    text, spans = _unmark(" ".join(_cell(record.get("sentence")).split()))
     key = "_".join(_cell(record.get("id")).split()) or key
     turn = Turn(key, "_".join(_cell(record.get("speaker")).split()) or key, text)
     intent = _cell(record.get("intent"))
@@ -161,35 +167,51 @@ def _turn(record: Record, key: str, folder: Path) -> Turn:
         listed = record["asr"] if isinstance(record["asr"], list) else [record["asr"] or ""]
         if not all(isinstance(each, str) for each in listed):
             raise InputError("give the recogniser's output as a sentence, or a list of them.")
-        turn.hyps["given"] = list(map(Hypothesis, listed))
+        turn.hyps["given"] = list(map(Hypothesis, listed or [""]))
+        # With no labels, an empty sentence may be the true transcript of a noise.
+        is_blank = not text and bool(turn.items) and any(listed)
+        if record.get("sentence") is None or is_blank:
+            turn.text = turn.tags = None
+    if now := _cell(record.get("now")):
+        parse_time(now)
+        turn.tables["now"] = now
     return turn
 
 
-def read(root: Path, language: str = "en") -> Corpus:
+def read_files(files: Mapping[str, Path]) -> dict[str, list[Turn]]:
+    """Read each file as the set that it is listed under, unless a row names its own."""
     sets: dict[str, list[Turn]] = {}
-    for name, path in find_sets(root, SUFFIXES).items():
+    for name, path in files.items():
         suffix = path.suffix.lower()
         reader = _json_lines if "json" in suffix else _marked_lines if is_markup(path) else _sheet
         for count, (number, record) in enumerate(reader(path), 1):
             try:
-                said = str(record.get("set") or name).strip().lower()
-                if said not in SET_NAMES:
+                set_name = str(record.get("set") or name).strip().lower()
+                if set_name not in SET_NAMES:
                     raise InputError(
-                        f"there is no set '{said}'. {suggest(said, SET_NAMES.values())}"
+                        f"there is no set '{set_name}'. {suggest(set_name, SET_NAMES.values())}"
                     )
-                sets.setdefault(SET_NAMES[said], []).append(
+                sets.setdefault(SET_NAMES[set_name], []).append(
                     _turn(record, f"{name}{count:06}", path.parent)
                 )
             except InputError as error:
                 raise InputError(f"{path}:{number}: {error}") from None
     turns = [turn for each in sets.values() for turn in each]
-    if not any(turn.items for turn in sets.get("train", [])):
-        raise InputError(f"{root}: no training sentence has a label. Add a column named labels.")
+    if not any(turn.items for turn in sets.get("train", turns)):
+        path = files.get("train") or next(iter(files.values()))
+        raise InputError(f"{path}: no sentence has a label. Add a column named labels.")
     if not all(turn.tags is not None for turn in turns) or not any(
         "".join(t.tags or ()).strip("O") for t in turns
     ):
         for turn in turns:
             turn.tags = None
+    return sets
+
+
+def read(root: Path, language: str = "en") -> Corpus:
+    sets = read_files(find_sets(root, SUFFIXES))
+    if "train" not in sets and list(sets) != ["test"]:
+        raise InputError(f"{root}: no sentence is in the set train.")
     return Corpus(language, sets)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
-from slu.corpora.datadir import write_speakers
-from slu.corpora.validation import Tables, first_misordered
+from slu.corpora.datadir import GENERATED, UNTRANSCRIBED, DataDir, write_speakers
+from slu.corpora.validation import Tables, first_misordered, require_usable
 from slu.errors import InputError
 from slu.kaldi.tables import write_table
 
@@ -18,8 +18,9 @@ HELD_OUT_SHARE = 0.1
 
 
 def _foreign_files(tables: Tables) -> list[Path]:
-    """A decoder's own output, such as lattices, which is copied and never rewritten."""
-    found = (path for path in tables.directory.glob("hyps/*/**/*") if path.is_file())
+    """Return a decoder's own output, such as lattices, which is copied and never rewritten."""
+    walk = (tables.directory / "hyps").walk(follow_symlinks=True)
+    found = (folder / name for folder, _, names in walk for name in names if name[0] != ".")
     return [path for path in found if str(path.relative_to(tables.directory)) not in tables.rows]
 
 
@@ -46,18 +47,24 @@ def write_subset(tables: Tables, keys: Collection[str], target: Path) -> None:
     """Write the utterances `keys` to `target`, in Kaldi's order."""
     speakers = tables.rows.get("utt2spk", {})
     names = _ordered_names(tables, {key: speakers.get(key) or key for key in sorted(keys)})
-    segments = tables.rows.get("segments")
+    segments = tables.rows.get("segments", {})
+    recordings = (segments[key].partition(" ")[0] for key in keys if key in segments)
+    new_names = {
+        "utterance": {key: new for key, (new, _) in names.items()},
+        "speaker": {speakers.get(key, key): new for key, (_, new) in names.items()},
+        "recording": {recording: recording for recording in recordings},
+    }
     for name, rows in tables.rows.items():
-        if name == "wav.scp" and segments is not None:
-            used = {segments[key].partition(" ")[0] for key in keys}
-            write_table(target / name, {key: rows[key] for key in used & rows.keys()})
+        renamed = new_names[tables.keyed_by(name)]
+        owners = {key: tables.owner(name, key) for key in rows}
+        kept = {
+            renamed[owner] + key[len(owner) :]: rows[key]
+            for key, owner in owners.items()
+            if owner in renamed
+        }
+        if not kept and name in ("tags", GENERATED, UNTRANSCRIBED):
+            (target / name).unlink(missing_ok=True)
         elif name not in ("utt2spk", "spk2utt"):
-            owners = {key: tables.owner(name, key) for key in rows}
-            kept = {
-                names[owner][0] + key[len(owner) :]: rows[key]
-                for key, owner in owners.items()
-                if owner in names
-            }
             write_table(target / name, kept)
     write_speakers(target, dict(names.values()))
     if target != tables.directory:
@@ -69,6 +76,24 @@ def write_subset(tables: Tables, keys: Collection[str], target: Path) -> None:
 
 def keys_of(tables: Tables) -> set[str]:
     return {key for name in tables.complete for key in tables.rows[name]}
+
+
+def load_set(directory: Path) -> Tables:
+    """Return a usable set's tables, with its generated and untranscribed utterances listed."""
+    tables = require_usable(directory)
+    blank = dict.fromkeys(sorted(keys_of(tables)), "")
+    if DataDir(directory).is_generated:
+        tables.rows[GENERATED] = blank
+    if "text" not in tables.rows:
+        tables.rows["text"] = tables.rows[UNTRANSCRIBED] = blank
+    return tables
+
+
+def put_in_order(directory: Path) -> None:
+    """Rewrite a set that we wrote ourselves, if Kaldi's tools would refuse it."""
+    tables = Tables(directory)
+    if any(tables.faults()):
+        write_subset(tables, keys_of(tables), directory)
 
 
 def back_up(tables: Tables) -> Path:
@@ -107,21 +132,21 @@ def fix(directory: Path) -> None:
     log.info("kept %d utterances of %s; the old tables are in %s", len(keys), directory, backup)
 
 
-def split_off(train: Path, names: list[str], unit: str = "speaker") -> None:
-    """Move a tenth of `train` to each named set beside it, a whole speaker at a time."""
-    tables = Tables(train)
+def split_off(train: Path, names: list[str], among: Collection[str]) -> None:
+    """Move a tenth of the utterances `among` to each named set, a whole speaker at a time."""
+    tables, unit = Tables(train), "speaker"
     remaining = keys_of(tables)
     speakers = tables.rows.get("utt2spk", {})
     groups: dict[str, list[str]] = {}
-    for key in sorted(remaining):
+    for key in sorted(among):
         groups.setdefault(speakers.get(key, key), []).append(key)
     if len(groups) <= len(names):
-        groups, unit = {key: [key] for key in sorted(remaining)}, "utterance (too few speakers)"
+        groups, unit = {key: [key] for key in sorted(among)}, "utterance (too few speakers)"
     if len(groups) <= len(names):
         raise InputError(f"{train}: too few utterances to split off {' and '.join(names)}.")
     order = list(groups.values())
     random.Random(0).shuffle(order)
-    wanted = max(1, round(HELD_OUT_SHARE * len(remaining)))
+    wanted = max(1, round(HELD_OUT_SHARE * len(among)))
     # A speaker who holds much of the data belongs in the training set.
     order.sort(key=lambda keys: -len(keys) if len(keys) > 2 * wanted else 0)
     for position, name in enumerate(names):

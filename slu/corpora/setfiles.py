@@ -20,17 +20,28 @@ SET_NAMES = {
 }
 
 
+def set_in_name(path: Path) -> str | None:
+    """Return the one set that the words of a file's name stand for."""
+    names = {
+        SET_NAMES[word] for word in re.findall("[a-z]+", path.stem.lower()) if word in SET_NAMES
+    }
+    return names.pop() if len(names) == 1 else None
+
+
 def find_sets(root: Path, suffixes: Collection[str]) -> dict[str, Path]:
-    """One file is the training set. In a folder, a word of each file's name tells its set."""
+    """Return each set's file. In a folder, a word of a file's name tells its set.
+
+    A lone file is the training set, unless it is named `test`.
+    """
     if root.is_file():
-        return {"train": root}
+        return {"test" if root.stem.lower() == "test" else "train": root}
     found: dict[str, Path] = {}
     for path in sorted(root.iterdir()):
-        names = {SET_NAMES.get(word) for word in re.findall("[a-z]+", path.stem.lower())} - {None}
-        if path.suffix.lower() in suffixes and len(names) == 1 and not path.name.startswith("."):
-            name = str(names.pop())
-            if found.setdefault(name, path) != path:
-                raise InputError(f"both {found[name]} and {path} look like the {name} set.")
-    if "train" not in found:
+        name = set_in_name(path)
+        if not name or path.suffix.lower() not in suffixes or path.name.startswith("."):
+            continue
+        if found.setdefault(name, path) != path:
+            raise InputError(f"both {found[name]} and {path} look like the {name} set.")
+    if "train" not in found and list(found) != ["test"]:
         raise InputError(f"{root} has no training file, such as train{next(iter(suffixes))}.")
     return found

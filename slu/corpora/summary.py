@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from slu.corpora.datadir import SETS, DataDir
+from slu.corpora.datadir import DataDir, list_sets
 from slu.domain.items import Item
 from slu.domain.locate import locate
 from slu.domain.ontology import Ontology
@@ -62,13 +62,17 @@ def _homophones(ontology: Ontology) -> Iterator[str]:
 
 def summarise(directory: Path) -> Iterator[str]:
     ontology = Ontology.load(directory / "lang")
-    sets = {name: DataDir(directory / name) for name in SETS if (directory / name).is_dir()}
-    seen = set(sets["train"].text.values())
+    sets = {name: DataDir(path) for name, path in list_sets(directory).items()}
+    seen = set(sets["train"].text.values() if "train" in sets else ())
     for name, data in sets.items():
         line = (
             f"{name}: {len(data.speakers)} utterances, {len(set(data.speakers.values()))} speakers"
         )
-        if name != "train":
+        if data.generated:
+            line += ", all generated" if data.is_generated else f", {len(data.generated)} generated"
+        if data.untranscribed:
+            line += f", {len(data.untranscribed)} with a hypothesis for a transcript"
+        if name != "train" and "train" in sets:
             shared = set(data.speakers.values()) & set(sets["train"].speakers.values())
             repeats = sum(text in seen for text in data.text.values())
             line += f"; {repeats} sentences and {len(shared)} speakers are also in train"
@@ -77,10 +81,12 @@ def summarise(directory: Path) -> Iterator[str]:
         name: Counter(item.label for items in data.semantic.values() for item in items)
         for name, data in sets.items()
     }
+    widths = {name: max(7, len(name) + 1) for name in sets}
     if totals := sum(counts.values(), Counter()):
-        yield "".join(f"{name:>7}" for name in sets)
+        yield "".join(f"{name:>{widths[name]}}" for name in sets)
     for label, _ in totals.most_common():
-        yield "".join(f"{counts[name][label]:>7}" for name in sets) + f"  {label}"
-    for data in sets.values():
+        yield "".join(f"{counts[name][label]:>{widths[name]}}" for name in sets) + f"  {label}"
+    # A lone test set is judged by the ontology that it will be merged with.
+    for data in sets.values() if "train" in sets else ():
         yield from _label_faults(data, ontology)
     yield from _homophones(ontology)

@@ -1,20 +1,21 @@
 """Finding the faults of a data directory."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from slu.corpora.datadir import invert, read_spans
+from slu.corpora.datadir import GENERATED, UNTRANSCRIBED, invert, parse_time, read_spans
 from slu.domain.items import parse_items
 from slu.domain.text import MAX_TOKENS, tokens
 from slu.errors import InputError
 from slu.kaldi.nbest import parse_score, split_key
-from slu.kaldi.tables import read_rows
+from slu.kaldi.tables import read_rows, read_table
 
 # Tables with a line for every utterance, and those that may leave some out.
 COMPLETE = ("utt2spk", "text", "semantic", "tags", "segments", "wav.scp", "feats.scp")
-PARTIAL = ("context", "utt2dur", "utt2num_frames")
+PARTIAL = ("context", "now", UNTRANSCRIBED, GENERATED, "utt2dur", "utt2num_frames")
 
 
 class Fault(NamedTuple):
@@ -46,8 +47,36 @@ class Tables:
                     self._read(name)
                 except InputError as error:
                     self.unreadable.append(Fault(str(error)))
-        recordings = {"wav.scp"} if "segments" in self.rows else set()
-        self.complete = [name for name in COMPLETE if name in self.rows.keys() - recordings]
+        exempt = {"wav.scp"} if "segments" in self.rows else set()
+        # Generated utterances keep their tags beside real ones that have none.
+        if (
+            self.rows.get(GENERATED)
+            and self.rows[GENERATED].keys() == self.rows.get("tags", {}).keys()
+        ):
+            exempt.add("tags")
+        self.complete = [name for name in COMPLETE if name in self.rows.keys() - exempt]
+        self._read_further_tables()
+
+    def keyed_by(self, name: str) -> str:
+        """Return what a table's keys name: an utterance, a speaker or a recording."""
+        if name.startswith("spk2") or name == "cmvn.scp":
+            return "speaker"
+        is_recording = name.startswith("reco2") or name == "wav.scp"
+        return "recording" if is_recording and "segments" in self.rows else "utterance"
+
+    def _read_further_tables(self) -> None:
+        """Read, unchecked, any other file that has one line a key, such as `spk2gender`."""
+        known = {
+            "utterance": {key for name in self.complete for key in self.rows[name]},
+            "speaker": set(self.rows.get("utt2spk", {}).values()),
+            "recording": set(self.rows.get("wav.scp", ())),
+        }
+        for path in sorted(self.directory.glob("[!.]*")):
+            if path.is_file() and path.name not in self.rows:
+                with suppress(InputError):
+                    rows = read_table(path)
+                    if not known[self.keyed_by(path.name)].isdisjoint(rows):
+                        self.rows[path.name] = rows
 
     def _read(self, name: str) -> None:
         found = list(read_rows(self.directory / name))
@@ -108,6 +137,7 @@ class Tables:
             "text": lambda _, value: _check_length(value),
             "semantic": lambda _, value: parse_items(value),
             "context": lambda _, value: parse_items(value),
+            "now": lambda _, value: parse_time(value),
             "tags": lambda key, value: key in text and read_spans(text[key], value),
             "wav.scp": lambda _, value: _need(bool(value), "give a path, or a command and |."),
             "segments": lambda _, value: self._check_segment(value),
@@ -163,9 +193,11 @@ def _check_length(text: str) -> None:
     _need(short, f"longer than the limit of {MAX_TOKENS} tokens. Split the utterance.")
 
 
-def require_usable(directory: Path) -> None:
-    """Raise for the faults that could change a result."""
-    if faults := [fault.message for fault in Tables(directory).faults() if not fault.harmless]:
+def require_usable(directory: Path) -> Tables:
+    """Return a directory's tables, or raise for the faults that could change a result."""
+    tables = Tables(directory)
+    if faults := [fault.message for fault in tables.faults() if not fault.harmless]:
         more = [f"and {len(faults) - 10} more."] if len(faults) > 10 else []
         advice = f"slu validate {directory} lists the faults, and slu fix mends what it can."
         raise InputError("\n".join([*faults[:10], *more, advice]))
+    return tables

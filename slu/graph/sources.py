@@ -22,6 +22,10 @@ from slu.kaldi.tables import parsed_rows, read_rows, read_table, repeated
 type Evidence = Sequence[Hypothesis] | WordGraph
 type Source = Mapping[str, Evidence]
 
+# A source that joins several corpora's holds `merged/<n>/`, each a source with a table of its
+# utterances: the key in the merged set, and the source's own.
+MERGED, MERGED_KEYS = "merged", "merged_keys"
+
 
 def top_text(evidence: Evidence) -> str:
     """The best hypothesis, as the recogniser wrote it."""
@@ -40,6 +44,20 @@ class _Spooled(View[Evidence]):
         if others:
             raise repeated(others[0][0], key)
         return evidence
+
+
+class _Merged(View[Evidence]):
+    def __init__(self, directory: Path, settings: InputSettings | None) -> None:
+        self._places: dict[str, tuple[Source, str]] = {}
+        for part in sorted(directory.glob(f"*/{MERGED_KEYS}")):
+            source = read_source(part.parent, settings)
+            keys = read_table(part).items()
+            self._places |= {key: (source, own) for key, own in keys if own in source}
+        self.index = self._places
+
+    def __getitem__(self, key: str) -> Evidence:
+        source, own = self._places[key]
+        return source[own]
 
 
 def read_text_source(path: PathLike) -> Source:
@@ -70,11 +88,18 @@ def _lattices(
             yield from read_lattices(stream, path, symbols, settings)
 
 
+def listed_lattice_paths(scp: Path) -> dict[str, Path]:
+    """Return the files of an `slf.scp`, by utterance."""
+    # A path starts at the list, or as in Kaldi at the recipe that holds data/<set>/hyps/.
+    roots = (*scp.absolute().parents[:5], *scp.resolve().parents[:5])
+    return {
+        key: next((root / name for root in roots if (root / name).is_file()), Path(name))
+        for key, name in read_table(scp).items()
+    }
+
+
 def _listed_lattices(scp: Path, settings: InputSettings) -> Iterator[tuple[str, WordGraph]]:
-    for key, name in read_table(scp).items():
-        # A path starts at the list, or as in Kaldi at the recipe that holds data/<set>/hyps/.
-        places = (folder / name for folder in scp.absolute().parents[:5])
-        path = next((place for place in places if place.is_file()), Path(name))
+    for key, path in listed_lattice_paths(scp).items():
         try:
             graphs = [graph for _, graph in _lattices(path, Symbols(None), settings)]
         except (InputError, OSError) as error:
@@ -111,6 +136,8 @@ def read_source(path: Path, settings: InputSettings | None = None) -> Source:
     """A table of 1-best text, or a `hyps/<source>` directory of any kind."""
     if not path.is_dir():
         return read_text_source(path)
+    if (path / MERGED).is_dir():
+        return _Merged(path / MERGED, settings)
     words = _existing(path / "words.txt")
     archives = sorted(path.glob("lat.*.gz")) or [
         file for file in [_existing(path / "lat.txt", path / "lat.gz", path / "slf.scp")] if file

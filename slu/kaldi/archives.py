@@ -9,7 +9,7 @@ from kaldiio import matio
 
 from slu.errors import InputError
 from slu.kaldi.spool import View
-from slu.kaldi.tables import read_parsed, write_table
+from slu.kaldi.tables import archive_path, read_parsed, write_table
 
 
 def _parse_place(text: str) -> tuple[str, int]:
@@ -29,8 +29,7 @@ class Archive(View[np.ndarray]):
     def place(self, key: str) -> tuple[Path, int]:
         """The archive and the offset. One that has moved along with its scp is found too."""
         name, offset = self._places[key]
-        file, beside = Path(name), self._scp.with_name(Path(name).name)
-        return (beside if not file.exists() and beside.exists() else file), offset
+        return archive_path(self._scp, name), offset
 
     def __getitem__(self, key: str) -> np.ndarray:
         file, offset = self.place(key)

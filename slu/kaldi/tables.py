@@ -55,6 +55,12 @@ def recording_path(scp: Path, name: str) -> Path:
     return moved if os.path.exists(moved) else Path(name)  # noqa: PTH110
 
 
+def archive_path(scp: Path, name: str) -> Path:
+    """Return the archive that an scp names. One that has moved along with it is found too."""
+    file, beside = Path(name), scp.with_name(Path(name).name)
+    return beside if not file.exists() and beside.exists() else file
+
+
 def scp_words(value: str) -> list[str]:
     """A path, or the words of a command."""
     words = value[:-1].split() if value.endswith("|") else [value]

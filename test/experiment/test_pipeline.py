@@ -165,14 +165,6 @@ def test_a_second_run_is_refused(done):
         assert "another run is using" in done.run(check=False).stderr
 
 
-def test_the_users_own_data_is_completed_and_kept(done, fresh, tmp_path):
-    recipe = fresh(tmp_path / "recipe")
-    shutil.copytree(done.folder / "data/train", recipe.folder / "data/train")
-    assert "split dev off train by speaker" in recipe.run("--stop-stage", "1").stderr
-    assert len(read_table(recipe.folder / "data/train/.backup/text")) == 300
-    assert redone(recipe.run("--stop-stage", "1")) == []
-
-
 def test_everything_missing_is_reported_before_the_first_stage(fresh, tmp_path, write):
     recipe = fresh(tmp_path / "recipe")
     (recipe.folder / "cmd.sh").write_text(

@@ -1,0 +1,79 @@
+"""What every corpus gets once its sets are written: held-out sets, an ontology and a summary."""
+
+import logging
+import os
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from slu.corpora import origin
+from slu.corpora.datadir import GENERATED, LEARNING_SETS, SETS, DataDir, list_sets
+from slu.corpora.origin import Origin
+from slu.corpora.repair import split_off
+from slu.corpora.summary import summarise
+from slu.corpora.transcripts import fill_transcripts
+from slu.domain.items import Item
+from slu.domain.ontology import Ontology
+from slu.errors import InputError
+from slu.files import write_lines
+
+log = logging.getLogger(__name__)
+
+DEFAULT_LANGUAGE = "en"
+_SUMMARY = "summary.txt"
+
+
+def require_vacant(output: Path, set_names: Iterable[str] = ()) -> None:
+    """Raise if anything, even a broken link, has a name that would be written in `output`."""
+    names = (*SETS, *set_names, "lang", _SUMMARY, origin.FILE)
+    if any(os.path.lexists(output / name) for name in names):
+        raise InputError(f"{output} already holds data. Move it, or name another directory.")
+
+
+def training_items(directory: Path) -> list[Item]:
+    """Return the labels of `train`, or none if there is no such set."""
+    train = directory / "train"
+    labels = DataDir(train).semantic.values() if train.is_dir() else []
+    return [item for items in labels for item in items]
+
+
+def _split_missing_sets(output: Path, preferred: Collection[str]) -> list[str]:
+    """Split `valid` off `train` if it is missing, and `dev` if there is no set to score."""
+    sets = {name: DataDir(path) for name, path in list_sets(output).items()}
+    if not (train := sets.get("train")):
+        return []
+    real = train.speakers.keys() - train.generated
+    is_scored = any(
+        (name in SETS or data.semantic) and not (real and data.generated)
+        for name, data in sets.items()
+        if name not in LEARNING_SETS
+    )
+    missing = [name for name in (["valid"] if is_scored else ["valid", "dev"]) if name not in sets]
+    if missing:
+        split_off(train.path, missing, preferred or real or train.speakers.keys())
+    return missing
+
+
+def complete(
+    output: Path, ontology: Ontology | None, language: str | None, preferred: Collection[str] = ()
+) -> None:
+    """Split off the missing sets, and write the ontology, `origin.json` and the summary.
+
+    Sets are split from the `preferred` utterances, or else from the real ones if there are any.
+    With no ontology, one is drafted in `language`.
+    """
+    split = _split_missing_sets(output, preferred)
+    is_drafted = ontology is None
+    if ontology is None:
+        ontology = Ontology.draft(language or DEFAULT_LANGUAGE, training_items(output))
+        log.info("drafted an ontology from the training labels, with every slot open")
+    ontology.save(output / "lang")
+    generated = []
+    for name, path in list_sets(output).items():
+        fill_transcripts(path, ontology)
+        if (data := DataDir(path)).generated == data.speakers.keys():
+            generated.append(name)
+            (path / GENERATED).unlink()
+    Origin(split, generated, is_drafted, is_drafted and not language).save(output)
+    summary = list(summarise(output))
+    write_lines(output / _SUMMARY, summary)
+    log.info("%s", "\n".join(summary))
