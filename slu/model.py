@@ -2,6 +2,9 @@
 
 import logging
 import os
+import shutil
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
@@ -15,7 +18,6 @@ import numpy as np
 from slu.asr.requirements import INSTALL
 from slu.asr.settings import FRONT_END, FrontEndSettings
 from slu.concepts.instantiation import instantiate
-from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import parse_items
 from slu.domain.parse import Parse
@@ -23,9 +25,10 @@ from slu.errors import InputError, suggest
 from slu.files import PathLike, read_json
 from slu.graph.combine import combine
 from slu.graph.sources import Evidence
+from slu.graph.utterance import Utterance
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
-from slu.packed.description import Description
+from slu.packed.description import FORMAT, Description
 from slu.packed.systems import KINDS
 from slu.schema import convert
 
@@ -54,13 +57,20 @@ def _empty(utterance: Utterance, fault: str) -> Parse:
 
 class Model:
     def __init__(self, directory: PathLike, device: str = "cpu") -> None:
-        self.directory = Path(directory)
+        self.directory = self._files = Path(directory)
         self.description = Description.read(self.directory)
+        if self.description.format < FORMAT:
+            from slu.packed.migration import upgrade
+
+            self._files = Path(tempfile.mkdtemp(prefix="slu-model-"))
+            weakref.finalize(self, shutil.rmtree, self._files, ignore_errors=True)
+            upgrade(self.directory, self._files)
+            self.description = Description.read(self._files)
         self.domain = Domain.load(self.directory / "lang")
         self.input = next(iter(self.description.inputs))
         settings = self.description.typed_settings()
         self.system = KINDS[self.description.kind].load()(
-            settings, self.domain, self.directory, device
+            settings, self.domain, self._files, device
         )
         self._device, self._audio = device, None
         if (path := self.directory / FRONT_END).exists():
@@ -142,7 +152,7 @@ class Model:
             AudioFrontEnd,  # A model that is given only text never needs it.
         )
 
-        folder = (self.directory / FRONT_END).parent
+        folder = (self._files / FRONT_END).parent
         return AudioFrontEnd(folder, self._audio, self.domain.ontology, self._device)
 
     def _listen(

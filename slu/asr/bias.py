@@ -13,44 +13,26 @@ from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from slu.domain.items import Item
-from slu.domain.locate import locate
-from slu.domain.ontology import Ontology
+from slu.asr import bias_counts
+from slu.asr.bias_counts import END, SLOT, START, Counts, Sentence
+from slu.domain.ontology import Ontology, Slot
 from slu.domain.text import tokens
-from slu.files import read_json, write_json
-from slu.schema import convert
 
-SENTENCES = "sentences.json"
-# No token has a space in it, so these are no tokens.
-_START, _END, _UNKNOWN, _LIST = " <s>", " </s>", " <unk>", " list "
+# The file that a source packs: the counts of the training sentences.
+SENTENCES = bias_counts.FILE
+_UNKNOWN = " <unk>"
 # What a byte of an unknown word costs, in natural logs, beyond a typical byte of the domain.
 _UNKNOWN_COST = 1.5
+# Until the domain's cost of a byte is known, an unknown word is as good as impossible.
+_FIRST_RATE = 5.0
 _SAMPLE = 500
 _CACHE = 1 << 16
 
 type History = tuple[str, ...]
 # The ways to read the words so far: the last two symbols, and the start of an unfinished value.
 type Threads = Mapping[tuple[History, str], float]
-
-
-class Sentence(msgspec.Struct, frozen=True, array_like=True):
-    """Tokens, and the start, end and slot of each value among them."""
-
-    words: list[str]
-    values: list[tuple[int, int, str]]
-
-
-def write_sentences(
-    directory: Path, labelled: Iterable[tuple[str, Sequence[Item]]], ontology: Ontology
-) -> None:
-    sentences = []
-    for text, items in labelled:
-        words = tokens(text, ontology.language)
-        spans = locate(items, words, ontology).spans
-        sentences.append(Sentence(words, [(*span[:2], span.label.slot or "") for span in spans]))
-    write_json(directory / SENTENCES, msgspec.to_builtins(sentences))
 
 
 class _Shares:
@@ -72,78 +54,82 @@ def _written(words: Iterable[str]) -> str:
     return "".join(f"{word} " for word in words)
 
 
-class Bias:
-    """Calling it gives a text's log probability, plus what a typical text of its length costs."""
+def _lexicons(counts: Counts, ontology: Ontology) -> list[tuple[dict[str, str], list[str]]]:
+    """Return the lists. A drafted slot's is the same in a recipe and in its packed model."""
+    slots = dict(ontology.slots)
+    for name in counts.drafted:
+        if name in slots and slots[name].open:
+            slots[name] = Slot(tuple(form for slot, form, _ in counts.values if slot == name))
+    return replace(ontology, slots=slots).lexicons()
 
-    def __init__(self, sentences: Sequence[Sentence], ontology: Ontology) -> None:
+
+class Bias:
+    """A call returns a text's log probability, plus what a typical text of its length costs."""
+
+    def __init__(self, counts: Counts, ontology: Ontology) -> None:
         self._tokens = lru_cache(_CACHE)(lambda text: tuple(tokens(text, ontology.language)))
         self._threads = lru_cache(_CACHE)(self._read)
         self._chance = lru_cache(_CACHE)(self._interpolate)
         self._starting = lru_cache(_CACHE)(self._start)
         self._begun_values = lru_cache(_CACHE)(self._find_begun)
-        lexicons = ontology.lexicons()
-        lists = {slot: _LIST + slots[0] for _, slots in lexicons for slot in slots}
-        said: dict[str, Counter[str]] = defaultdict(Counter)
+        lexicons = _lexicons(counts, ontology)
+        # Slots that share a list share a symbol.
+        symbols = {SLOT + slot: SLOT + slots[0] for _, slots in lexicons for slot in slots}
         follows: dict[History, Counter[str]] = defaultdict(Counter)
-        for sentence in sentences:
-            symbols = list(sentence.words)
-            for start, end, slot in reversed(sentence.values):
-                if slot in lists:
-                    said[lists[slot]][_written(symbols[start:end])] += 1
-                    symbols[start:end] = [lists[slot]]
-            symbols = [_START, *symbols, _END]
-            for at in range(1, len(symbols)):
-                for order in range(min(at, 2) + 1):
-                    follows[tuple(symbols[at - order : at])][symbols[at]] += 1
-        follows[()].update([_END, *set(lists.values())])
-        follows[()][_UNKNOWN] = 1 + sum(count == 1 for count in follows[()].values())
-        self._follows = {history: _Shares(counts) for history, counts in follows.items()}
+        for ngram, count in counts.ngrams:
+            *history, symbol = (symbols.get(each, each) for each in ngram)
+            follows[tuple(history)][symbol] += count
+        self._pruned: Counter[History] = Counter()
+        for ngram, count in counts.pruned:
+            self._pruned[tuple(symbols.get(each, each) for each in ngram)] += count
+        follows[()].update([END, *set(symbols.values())])
+        rare = self._pruned[()] + sum(count == 1 for count in follows[()].values())
+        follows[()][_UNKNOWN] = 1 + rare
+        self._follows = {history: _Shares(each) for history, each in follows.items()}
         self._lists = {}
         for forms, slots in lexicons:
             # Half by the list and half by use, so that common values stand out of a long list.
-            uses, weights = said[lists[slots[0]]], defaultdict[str, float](float)
+            uses, weights = Counter[str](), defaultdict[str, float](float)
+            for slot, form, count in counts.values:
+                if slot in slots:
+                    uses[f"{form} "] += count
             for form in forms:
                 weights[_written(tokens(form, ontology.language))] += 1 / len(forms)
+            total = uses.total() + len(uses)
             for form, count in uses.items():
-                weights[form] += count / (uses.total() + len(uses))
-            self._lists[lists[slots[0]]] = _Shares(weights)
-        # Until the domain's cost a byte is known, an unknown word is as good as impossible.
-        self._rate = 5.0
-        sample = [" ".join(each.words) for each in sentences[:: len(sentences) // _SAMPLE + 1]]
-        size = sum(len(_written(text.split()).encode()) for text in sample)
-        self._rate -= sum(self(text, True) for text in sample) / max(size, 1)
-        self._threads.cache_clear()
+                weights[form] += count / total
+            self._lists[SLOT + slots[0]] = _Shares(weights)
+        self._rate = _FIRST_RATE if counts.rate is None else counts.rate
 
     @classmethod
     def load(cls, directory: Path, ontology: Ontology) -> "Bias":
-        return cls(
-            convert(read_json(directory / SENTENCES), list[Sentence], directory / SENTENCES),
-            ontology,
-        )
+        return cls(Counts.load(directory), ontology)
 
     def _interpolate(self, history: History, symbol: str, is_prefix: bool = False) -> float:
-        """Witten-Bell smoothing: a symbol's probability, or that of all words that start so."""
+        """Return the Witten-Bell probability of a symbol, or of all words that start with it."""
         if not (seen := self._follows.get(history)):
             return self._chance(history[1:], symbol, is_prefix)
         count = seen.starting(symbol) if is_prefix else seen.weights.get(symbol, 0)
         if not history:
             return count / seen.total
         lower = self._chance(history[1:], symbol, is_prefix)
-        return (count + len(seen.weights) * lower) / (seen.total + len(seen.weights))
+        # A pruned n-gram gives the lower order its count, and one more as a type.
+        reserved = len(seen.weights) + 2 * self._pruned[history]
+        return (count + reserved * lower) / (seen.total + reserved)
 
     def _unknown(self, history: History, word: str) -> float:
         entering = 1.0 if history == (_UNKNOWN,) else self._chance(history, _UNKNOWN)
         return entering * math.exp(-min((_UNKNOWN_COST + self._rate) * len(word.encode()), 300))
 
     def _find_begun(self, prefix: str) -> list[tuple[str, _Shares, float]]:
-        """The lists that have values which start so, each with the weight of those."""
+        """Return the lists that have values with this prefix, each with those values' weight."""
         weighed = ((name, values, values.starting(prefix)) for name, values in self._lists.items())
         return [each for each in weighed if each[2]]
 
     def _read(self, words: tuple[str, ...]) -> tuple[Threads, float]:
-        """The threads after whole words, scaled to sum to 1, and the log of their scale."""
+        """Return the threads after whole words, scaled to sum to 1, and the log of the scale."""
         if not words:
-            return {((_START,), ""): 1.0}, 0.0
+            return {((START,), ""): 1.0}, 0.0
         before, scale = self._threads(words[:-1])
         word = words[-1]
         after: dict[tuple[History, str], float] = defaultdict(float)
@@ -174,7 +160,7 @@ class Bias:
         total = 0.0
         for (history, begun), weight in threads.items():
             if has_ended:
-                total += 0 if begun else weight * self._chance(history, _END)
+                total += 0 if begun else weight * self._chance(history, END)
             elif not begun and not begun_word:
                 total += weight
             else:
@@ -182,7 +168,7 @@ class Bias:
         return scale + math.log(max(total, 1e-300)) + self._rate * len(begun_word.encode())
 
     def _start(self, history: History, begun: str, begun_word: str) -> float:
-        """The probability that what follows the history starts with these characters."""
+        """Return the probability that what follows the history starts with these characters."""
         total = 0.0
         if not begun:
             total = self._chance(history, begun_word, True) + self._unknown(history, begun_word)
@@ -192,3 +178,12 @@ class Bias:
             if share > 0:
                 total += self._chance(history, name) * share / values.total
         return total
+
+
+def measure_rate(counts: Counts, sentences: Sequence[Sentence], ontology: Ontology) -> Counts:
+    """Return the counts with the cost of a byte, as measured on a sample of the sentences."""
+    bias = Bias(counts, ontology)
+    sample = [" ".join(each.words) for each in sentences[:: len(sentences) // _SAMPLE + 1]]
+    size = sum(len(_written(text.split()).encode()) for text in sample)
+    score = sum(bias(text, True) for text in sample)
+    return replace(counts, rate=_FIRST_RATE - score / max(size, 1))

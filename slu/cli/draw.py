@@ -6,13 +6,13 @@ from pathlib import Path
 from slu.concepts.graph_of_concepts import best_path, graph_of_concepts
 from slu.concepts.segments import concept_name
 from slu.concepts.system import ConceptSystem
-from slu.corpora.utterances import Utterance
 from slu.domain.items import parse_items
 from slu.domain.text import join
 from slu.errors import InputError
 from slu.files import write_lines
 from slu.graph.drawing import Edge, to_dot, to_svg, word_edges
 from slu.graph.store import read_graphs
+from slu.graph.utterance import Utterance
 from slu.graph.wordgraph import WordGraph
 from slu.model import Model
 

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     description = arguments.settings(args.description, Description)
     settings, kind = description.typed_settings(), KINDS[description.kind].load()
-    training = arguments.training(args, description.seed)
+    training = arguments.training(args, description.seed).packable()
     training.parts = args.part
     training.domain.ontology.save(args.output / "lang")
     kind.train(settings, training, args.output)

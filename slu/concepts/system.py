@@ -15,12 +15,13 @@ from slu.concepts.segments import CLASS, FILLER, Segment, concept_name
 from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.training import read_samples
 from slu.concepts.tuning import brier_score, tune_scales
-from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, format_items
-from slu.domain.parse import LEAST_REJECTED, Parse, ScoredItem
+from slu.domain.parse import LEAST_REJECTED, Parameters, Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.domain.text import join
+from slu.graph.utterance import Utterance
 from slu.scoring.semantic import quality
 
 _MOST_TUNED_ON = 2000

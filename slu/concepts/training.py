@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from slu.concepts.anchors import Example
 from slu.concepts.counts import Sample
 from slu.concepts.settings import ConceptSettings
-from slu.corpora.utterances import Training, Utterance
+from slu.corpora.utterances import Training
 from slu.domain.items import Item
 from slu.domain.tags import Span, in_units
 from slu.domain.text import MAX_TOKENS, tokenize
 from slu.errors import InputError
 from slu.graph.settings import TRANSCRIPT
-from slu.graph.wordgraph import Sentence
+from slu.graph.utterance import Utterance
 
 
 def example(
@@ -35,16 +35,19 @@ def add_hypotheses(
 
 
 def read_samples(settings: ConceptSettings, training: Training) -> dict[str, Sample]:
-    """By key. `counts.count` takes any subset of them."""
-    data, samples = training.data(), {}
-    for key, items in data.semantic.items():
-        said = example(data.text.get(key, ""), items, data.spans.get(key), training.domain.language)
-        if key in data.text and len(said.words) <= MAX_TOKENS:
-            own: dict[Sentence, float] = {said.words: 1} if TRANSCRIPT in settings.train_on else {}
-            samples[key] = Sample(said, own, data.context.get(key, ()) if settings.context else ())
-    for name in settings.train_on:
-        if name != TRANSCRIPT:
-            add_hypotheses(samples, training.utterances(name), settings)
+    """Return the training sets' samples by key. `counts.count` takes any subset of them."""
+    samples, language = {}, training.domain.language
+    for set_name in training.sets:
+        data = training.data(set_name)
+        for key, items in data.semantic.items():
+            said = example(data.text.get(key, ""), items, data.spans.get(key), language)
+            if key in data.text and len(said.words) <= MAX_TOKENS:
+                own = {said.words: 1.0} if TRANSCRIPT in settings.train_on else {}
+                context = data.context.get(key, ()) if settings.context else ()
+                samples[key] = Sample(said, own, context)
+        for name in settings.train_on:
+            if name != TRANSCRIPT:
+                add_hypotheses(samples, training.utterances(name, set_name), settings)
     if not any(sentence for sample in samples.values() for sentence in sample.heard):
         raise InputError(f"{data.path} has no words to learn from. Check `text`, and `train_on`.")
     return samples

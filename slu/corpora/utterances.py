@@ -1,58 +1,29 @@
-"""What systems read, and what a system is."""
+"""The training data of a system, and the protocol that every kind of system follows."""
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
-import numpy as np
-from numpy.typing import NDArray
-
 from slu.corpora.datadir import DataDir
 from slu.corpora.simulation import Simulator
+from slu.domain import cache
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.parse import Parse
-from slu.domain.text import MAX_TOKENS, Token, join, tokenize, tokens, too_long
+from slu.domain.parse import Parameters, Parse
+from slu.domain.privacy import listed_words, shared, without_private_values
+from slu.domain.text import join, tokens
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.store import read_graphs
+from slu.graph.utterance import Utterance
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.tables import read_parsed
 
-type Parameters = dict[str, float]
-
-
-@dataclass
-class Utterance:
-    """`text` is the top hypothesis as written, and `context` the system's previous turn.
-
-    One that is past a limit has an empty graph, and says why in `fault`.
-    """
-
-    key: str
-    graph: WordGraph
-    text: str = ""
-    context: Sequence[Item] = ()
-    acoustic: NDArray[np.float32] | None = None
-    fault: str = ""
-
-    def __post_init__(self) -> None:
-        if self.graph.nodes > MAX_TOKENS and (fault := too_long(self.graph.longest())):
-            self.graph, self.fault = WordGraph.from_tokens(()), fault
-
-    def written(self, path: Sequence[str], language: str) -> tuple[str, list[Token]]:
-        """A path of the graph as text, spelt as it was written if known, and its tokens."""
-        units = tokenize(self.text, language)
-        if [unit.text for unit in units] == list(path):
-            return self.text, units
-        text, units, end = join(path), [], 0
-        for token in path:
-            start = text.index(token, end)
-            end = start + len(token)
-            units.append(Token(token, start, end))
-        return text, units
+# The kth network of a system is trained with the seed `k * SEED_STRIDE + seed`.
+SEED_STRIDE = 1000
 
 
 @dataclass
@@ -66,7 +37,7 @@ class Workspace:
     def utterances(
         self, input_name: str, set_name: str, language: str, shard: Sequence[str] | None = None
     ) -> Iterator[Utterance]:
-        """A set's utterances in key order, as an input gives them. `shard` is a run of keys."""
+        """Yield a set's utterances from one input, in key order. `shard` is a run of keys."""
         keys = None if shard is None else set(shard)
         data = DataDir(self.data / set_name, keys)
         vectors: Mapping[str, Any] = {}
@@ -91,37 +62,98 @@ class Workspace:
 
 @dataclass
 class Training:
-    """What a system is built from. `parts` are outputs of earlier steps, such as networks."""
+    """The data that a system is built from. `parts` are earlier outputs, such as networks.
+
+    `sets` are the sets to learn from. With a `limit`, `data` and `utterances` give only a sample
+    of that size from them.
+    """
 
     domain: Domain
     workspace: Workspace
     seed: int
     device: str = "cpu"
     parts: list[Path] = field(default_factory=list)
+    sets: Sequence[str] = ("train",)
+    limit: int = 0
+
+    def restricted(self, sets: Sequence[str], limit: int) -> "Training":
+        """Return the training that the settings `train_sets` and `train_limit` describe."""
+        return replace(self, sets=sets, limit=limit)
+
+    def packable(self) -> "Training":
+        """Return this training with the ontology that a model may hold."""
+        ontology = without_private_values(
+            self.domain.ontology, self._whole("train").semantic.values()
+        )
+        if ontology == self.domain.ontology:
+            return self
+        return replace(self, domain=Domain(ontology, self.workspace.data / "lang" / cache.FOLDER))
+
+    def _whole(self, set_name: str) -> DataDir:
+        return DataDir(self.workspace.data / set_name)
+
+    @cached_property
+    def _sample(self) -> set[str]:
+        """All the networks of a seed share a sample, and a larger one holds the smaller ones."""
+        keys = sorted({key for name in self.sets for key in self._whole(name).semantic})
+        random.Random(self.seed % SEED_STRIDE).shuffle(keys)
+        return set(keys[: self.limit])
+
+    def _keys(self, set_name: str) -> set[str] | None:
+        return self._sample if self.limit and set_name in self.sets else None
 
     def data(self, set_name: str = "train") -> DataDir:
-        return DataDir(self.workspace.data / set_name)
+        return DataDir(self.workspace.data / set_name, self._keys(set_name))
 
     def utterances(self, input_name: str, set_name: str = "train") -> Iterator[Utterance]:
         if input_name == SIMULATED:
             return self._simulate(set_name)
-        return self.workspace.utterances(input_name, set_name, self.domain.language)
+        every = self.workspace.utterances(input_name, set_name, self.domain.language)
+        keys = self._keys(set_name)
+        return (each for each in every if keys is None or each.key in keys)
+
+    @cached_property
+    def listed_words(self) -> set[str]:
+        """The words of the ontology that a model may hold."""
+        return listed_words(self.packable().domain.ontology)
+
+    @cached_property
+    def private_words(self) -> set[str]:
+        """The unlisted words that a single utterance has, in its transcript or its values."""
+        words = {
+            key: [
+                word
+                for text in [data.text.get(key), *(i.value for i in data.semantic.get(key, ()))]
+                for word in tokens(text or "", self.domain.language)
+            ]
+            for data in map(self._whole, dict.fromkeys(["train", *self.sets]))
+            for key in data.speakers
+        }
+        every = set(chain.from_iterable(words.values()))
+        return every - shared(words.items()) - self.listed_words
 
     def _simulate(self, set_name: str) -> Iterator[Utterance]:
-        """Errors can be undone only by a closed list of values, so without one there are none."""
+        """Simulate recognition errors. Without a closed list to undo them by, there are none."""
         language = self.domain.language
         forms = [form for index, _ in self.domain.closed for form in index.forms]
         if not forms:
             return
-        texts = chain(self.data().text.values(), forms)
-        simulator = Simulator((tokens(text, language) for text in texts), self.domain.pronouncer)
+        texts = chain(*(self.data(name).text.values() for name in self.sets), forms)
+        # A private word that was put into a second utterance would count as shared.
+        sentences = (
+            [word for word in tokens(text, language) if word not in self.private_words]
+            for text in texts
+        )
+        simulator = Simulator(sentences, self.domain.pronouncer)
         for utterance in self.utterances(TRANSCRIPT, set_name):
-            heard = simulator.corrupt(utterance.graph.best(), random.Random(utterance.key))
-            yield replace(utterance, graph=WordGraph.from_tokens(heard), text=join(heard))
+            words = simulator.corrupt(utterance.graph.best(), random.Random(utterance.key))
+            yield replace(utterance, graph=WordGraph.from_tokens(words), text=join(words))
 
-    def folds(self, sets: Sequence[str], count: int) -> dict[str, int]:
-        """Each utterance's fold. A speaker stays in one, unless there are too few of them."""
-        speakers = {key: name for each in sets for key, name in self.data(each).speakers.items()}
+    def folds(self, count: int) -> dict[str, int]:
+        """Return each utterance's fold. A speaker stays in one, unless there are too few."""
+        speakers = {
+            key: name for each in self.sets for key, name in self.data(each).speakers.items()
+        }
         if len(set(speakers.values())) < 2 * count:
             speakers = {key: key for key in speakers}
         names = sorted(set(speakers.values()))
@@ -142,7 +174,7 @@ class System(Protocol):
     def tune(
         self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
     ) -> Parameters:
-        """The thresholds and scales that do best on one input of the validation set."""
+        """Return the thresholds and scales that do best on one input of the validation set."""
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
-        """One reading for each utterance, which does not depend on the others."""
+        """Return a parse of each utterance, which does not depend on the others."""

@@ -9,6 +9,9 @@ from slu.domain.tags import Span
 # A candidate that is less likely than this did not come close.
 LEAST_REJECTED = 0.1
 
+# A system's thresholds and scales, as tuned for one input.
+type Parameters = dict[str, float]
+
 
 class ScoredItem(NamedTuple):
     """An item, the words that it was read from (if any), and how likely it is to be right."""

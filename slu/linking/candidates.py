@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from slu.concepts.system import ConceptSystem
-from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.text import join
+from slu.graph.utterance import Utterance
 from slu.linking import spans
 from slu.linking.matches import Fit, Match, Matcher
 from slu.tagging.ensemble import Ensemble, Path

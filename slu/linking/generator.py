@@ -10,8 +10,8 @@ import numpy as np
 from slu.concepts.counts import Counts
 from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.system import ConceptSystem
-from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
+from slu.graph.utterance import Utterance
 from slu.linking import memory
 from slu.linking.candidates import Candidates, Proposer
 from slu.linking.confusions import Confusions

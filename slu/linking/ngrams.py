@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu.arrays import damaged, read_arrays, write_arrays
-from slu.corpora.utterances import Utterance
 from slu.domain.items import Item
 from slu.domain.pronunciation import Pronouncer
 from slu.files import read_json, write_json
+from slu.graph.utterance import Utterance
 from slu.kernels import fast_kernel
 from slu.schema import convert
 

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, parse_item
-from slu.domain.parse import Parse, ScoredItem
+from slu.domain.parse import Parameters, Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.domain.text import match_key
 from slu.files import read_json, write_json
+from slu.graph.utterance import Utterance
 from slu.linking.settings import RuleSettings
 
 _FILE = "values.json"

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.parse import LEAST_REJECTED, Parse, ScoredItem
+from slu.domain.parse import LEAST_REJECTED, Parameters, Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.files import read_json
+from slu.graph.utterance import Utterance
 from slu.linking import trainer
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
@@ -65,7 +66,7 @@ class LinkerSystem:
             settings, domain, Sources(ensemble, confusions, directory, ngrams)
         )
         self.memory = Memory(read_json(directory / trainer.MEMORY))
-        self.trees = Trees.load(directory, len(GROUPS))
+        self.trees = Trees.load(directory, list(GROUPS))
 
     def weigh(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
         gathered = list(self.gatherer.gather(utterances))

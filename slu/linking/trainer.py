@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 from slu.concepts.counts import count
 from slu.concepts.settings import ConceptSettings
 from slu.concepts.training import read_samples
-from slu.corpora.utterances import Training, Utterance
+from slu.corpora.utterances import Training
 from slu.domain.items import Item
 from slu.domain.text import tokens
 from slu.files import write_json
 from slu.graph.settings import SIMULATED, TRANSCRIPT
+from slu.graph.utterance import Utterance
 from slu.linking.candidates import Candidates
 from slu.linking.confusions import Confusions, Counts, count_pair
-from slu.linking.decision import fit_trees
+from slu.linking.decision import GROUPS, fit_trees
 from slu.linking.generator import CandidateGenerator, Described, Sources, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
@@ -85,7 +86,8 @@ def out_of_fold(
     settings: LinkerSettings, training: Training, directory: Path
 ) -> Iterator[tuple[Candidates, Lesson]]:
     """Writes the sources of evidence, and gives each utterance's from those that never saw it."""
-    fold_of = training.folds(settings.train_sets, settings.folds)
+    training = training.restricted(settings.train_sets, settings.train_limit)
+    fold_of = training.folds(settings.folds)
     labelled = _read(settings, training, fold_of)
     by_fold = [[each for each in labelled if each.fold == fold] for fold in range(settings.folds)]
     counts = [_count_confusions(each, training) for each in by_fold]
@@ -127,5 +129,5 @@ def examples(lessons: Sequence[Lesson]) -> tuple[Floats, NDArray[np.bool_], NDAr
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
     copy_networks(training.parts[: settings.kept_networks], directory)
     lessons = [lesson for _, lesson in out_of_fold(settings, training, directory)]
-    fit_trees(*examples(lessons), settings, training.seed)[0].save(directory)
+    fit_trees(*examples(lessons), settings, training.seed)[0].save(directory, list(GROUPS))
     write_json(directory / MEMORY, _memory(lessons).table, compact=True)

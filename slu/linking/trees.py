@@ -1,5 +1,6 @@
 """Boosted trees as arrays. Parsing with them neither imports LightGBM nor lets it read a file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -7,13 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu.arrays import damaged, read_arrays, write_arrays
+from slu.errors import InputError
+from slu.files import read_json, write_json
 from slu.kernels import kernel
+from slu.schema import convert
 
 type Floats = NDArray[np.float64]
 
-_FILE = "trees.safetensors"
+_FILE, _FEATURES = "trees.safetensors", "trees.json"
 # The columns of `Trees.nodes`.
 _FEATURE, _RIGHT, _UNKNOWN_GOES_LEFT, _CATEGORIES = range(4)
+
+
+def write_features(directory: Path, features: Sequence[str]) -> None:
+    write_json(directory / _FEATURES, list(features))
 
 
 class Trees(NamedTuple):
@@ -60,21 +68,34 @@ class Trees(NamedTuple):
             sets[row, categories] = True
         return cls(np.array(nodes, np.int32), np.array(values, np.float64), sets)
 
-    def save(self, directory: Path) -> None:
+    def save(self, directory: Path, features: Sequence[str]) -> None:
+        """Write the trees, with the names of the columns that they were trained on."""
         write_arrays(directory / _FILE, self._asdict())
+        write_features(directory, features)
 
     @classmethod
-    def load(cls, directory: Path, features: int) -> "Trees":
+    def load(cls, directory: Path, features: Sequence[str]) -> "Trees":
+        """Read the trees, for a table whose columns are `features`, in any order and with more."""
+        stored = convert(read_json(directory / _FEATURES), list[str], directory / _FEATURES)
         kinds = {"nodes": (np.int32, 2), "values": (np.float64, 1), "sets": (np.bool_, 2)}
         nodes, values, sets = trees = cls(**read_arrays(directory / _FILE, kinds))
         # The kernel checks no index.
         if nodes.shape != (len(values), 4) or not np.all(
-            (nodes[:, _FEATURE] < features)
+            (nodes[:, _FEATURE] < len(stored))
             & (nodes[:, _RIGHT] > np.arange(len(nodes)))
             & (nodes[:, _CATEGORIES] < len(sets))
         ):
             raise damaged(directory / _FILE)
-        return trees
+        splits = nodes[:, _FEATURE] >= 0
+        used = [stored[column] for column in nodes[splits, _FEATURE].tolist()]
+        columns = {name: column for column, name in enumerate(features)}
+        if unknown := sorted(set(used) - columns.keys()):
+            raise InputError(
+                f"{directory} needs the feature '{unknown[0]}', which this slu lacks. Upgrade slu."
+            )
+        renumbered = nodes.copy()
+        renumbered[splits, _FEATURE] = [columns[name] for name in used]
+        return trees._replace(nodes=renumbered)
 
     def estimate(self, features: Floats) -> Floats:
         """The probability of each row."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from slu.domain.privacy import without_paths
 from slu.errors import InputError
 from slu.files import read_json, write_json
 from slu.graph.settings import InputSettings
@@ -12,7 +13,7 @@ from slu.packed.systems import KINDS
 from slu.schema import convert
 
 FILE = "model.json"
-FORMAT = 1
+FORMAT = 2
 
 
 class TunedInput(msgspec.Struct):
@@ -39,10 +40,10 @@ class Description(msgspec.Struct):
                 f"{directory} is not a model: it has no {FILE}. Stage 13 packs exp/model."
             )
         written = read_json(directory / FILE)
-        if isinstance(written, dict) and written.get("format") != FORMAT:
+        if isinstance(written, dict) and written.get("format") not in range(1, FORMAT + 1):
             raise InputError(
                 f"{directory} has model format {written.get('format')}, and this slu reads "
-                f"format {FORMAT}. Upgrade slu."
+                f"formats up to {FORMAT}. Upgrade slu."
             )
         description = convert(written, cls, directory / FILE)
         if description.kind not in KINDS or not description.inputs:
@@ -50,7 +51,7 @@ class Description(msgspec.Struct):
         return description
 
     def write(self, directory: Path) -> None:
-        write_json(directory / FILE, msgspec.to_builtins(self))
+        write_json(directory / FILE, without_paths(msgspec.to_builtins(self)))
 
     def typed_settings(self) -> Any:
         return convert(self.settings, KINDS[self.kind].settings, FILE)

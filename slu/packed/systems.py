@@ -26,8 +26,8 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem"),
-    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem"),
-    "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=2),
-    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=6),
+    "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem", version=2),
+    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=2),
+    "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=3),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=7),
 }

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
+from slu.graph.utterance import Utterance
 from slu.tagging.examples import Sentence
 from slu.tagging.tagger import Prediction, Tagger, predict
 

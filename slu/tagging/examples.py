@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from slu.corpora.datadir import DataDir
-from slu.corpora.utterances import Training, Utterance
+from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.locate import is_spoken, locate
@@ -19,6 +19,7 @@ from slu.domain.tags import Span, in_units
 from slu.domain.text import join, match_key, tokenize, tokens
 from slu.errors import InputError
 from slu.graph.settings import TRANSCRIPT
+from slu.graph.utterance import Utterance
 from slu.tagging.settings import NetworkSettings
 
 log = logging.getLogger(__name__)

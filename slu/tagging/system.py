@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from slu.corpora.utterances import Parameters, Training, Utterance
+from slu.corpora.utterances import Training
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
 from slu.domain.items import Item
-from slu.domain.parse import Parse, ScoredItem
+from slu.domain.parse import Parameters, Parse, ScoredItem
 from slu.domain.tags import Span, in_characters
+from slu.graph.utterance import Utterance
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
 from slu.tagging import ensemble

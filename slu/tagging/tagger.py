@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from slu.domain.elimination import Domain
+from slu.domain.privacy import without_paths
 from slu.errors import InputError
 from slu.files import read_json, replacing, write_json
 from slu.schema import convert
@@ -73,7 +74,8 @@ class Tagger:
         return tagger
 
     def save(self, directory: Path) -> None:
-        write_json(directory / SETTINGS, msgspec.to_builtins(self.featuriser.settings.network()))
+        settings = msgspec.to_builtins(self.featuriser.settings.network())
+        write_json(directory / SETTINGS, without_paths(settings))
         self.network.encoder.save(directory / "encoder")
         write_json(directory / VOCABULARY, msgspec.to_builtins(self.vocabulary))
         weights = {name: each.cpu().clone() for name, each in self.network.state_dict().items()}

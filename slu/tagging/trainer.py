@@ -134,11 +134,12 @@ def train(
     fold: tuple[int, int] | None = None,
 ) -> None:
     """`fold` is (k, n): leave out the kth of n folds, counted from 0."""
+    training = training.restricted(settings.train_sets, settings.train_limit)
     each = [TrainingSet.read(settings, training)]
     vocabulary = Vocabulary.collect(each[0].examples, settings, training.domain)
     if fold:
         # All folds keep the whole set's labels and classes, so that their outputs can be averaged.
-        folds = training.folds(settings.train_sets, fold[1])
+        folds = training.folds(fold[1])
         each[0].examples = [e for e in each[0].examples if folds[e.key] != fold[0]]
         seen = Vocabulary.collect(each[0].examples, settings, training.domain)
         vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords)

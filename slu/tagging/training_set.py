@@ -37,14 +37,9 @@ class TrainingSet:
 
     @classmethod
     def read(cls, settings: NetworkSettings, training: Training) -> "TrainingSet":
+        training = training.restricted(settings.train_sets, settings.train_limit)
         held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
         examples = read_examples(settings, training, settings.train_sets)
-        if settings.train_limit:
-            # Each seed has its own sample, and a larger sample holds the smaller ones.
-            keys = sorted({example.key for example in examples})
-            random.Random(training.seed).shuffle(keys)
-            kept = set(keys[: settings.train_limit])
-            examples = [example for example in examples if example.key in kept]
         return cls(settings, training.domain, examples, held_out)
 
     @classmethod

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from slu.asr.bias import Bias, write_sentences
+from slu.asr.bias import Bias
+from slu.asr.bias_training import train
 from slu.asr.ctc import CtcScorer
 from slu.asr.search import Search
 from slu.domain.items import Item
@@ -46,7 +47,7 @@ def decode(heard, also, bias):
 def bias_for(directory, language, values, frame):
     ontology = Ontology(language, slots={"x": Slot(tuple(values))})
     said = [(frame.format(value), [Item("inform", "x", value)]) for value in values[:3]] * 5
-    write_sentences(directory, said, ontology)
+    train(directory, said, ontology)
     return Bias.load(directory, ontology)
 
 

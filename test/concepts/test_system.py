@@ -7,10 +7,10 @@ from slu.concepts.counts import count
 from slu.concepts.instantiation import instantiate_value
 from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.system import ConceptSystem
-from slu.corpora.utterances import Utterance
 from slu.domain.items import format_items, parse_items
 from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
+from slu.graph.utterance import Utterance
 from slu.kaldi.nbest import Hypothesis
 
 

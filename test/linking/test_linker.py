@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.text import tokens
 from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
+from slu.graph.utterance import Utterance
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
 from slu.linking.decision import GROUPS, fit_trees
@@ -113,7 +113,7 @@ def test_the_trees_accept_a_new_value_though_every_right_one_in_training_was_kno
 
 
 def test_folds_keep_speakers_apart_and_simulation_is_seeded(training):
-    folds, speakers = training.folds(["train"], 4), training.data().speakers
+    folds, speakers = training.folds(4), training.data().speakers
     assert len({(speakers[key], fold) for key, fold in folds.items()}) == len(
         set(speakers.values())
     )

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from slu.corpora.utterances import Utterance
 from slu.domain.items import Item
 from slu.domain.pronunciation import Pronouncer
 from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
+from slu.graph.utterance import Utterance
 from slu.kaldi.nbest import Hypothesis
 from slu.linking.ngrams import Bagger, NgramClassifier
 

@@ -5,6 +5,8 @@ import pytest
 from slu.errors import InputError
 from slu.linking.trees import Trees
 
+NAMES = ["label", "a", "b", "c"]
+
 
 def rows(chance, unknown):
     """A category, and numbers of which the first `unknown` are sometimes missing."""
@@ -23,10 +25,20 @@ def booster(request):
 
 
 def test_estimates_equal_lightgbms(booster, tmp_path):
-    Trees.of(booster.dump_model()).save(tmp_path)
-    trees, unseen = Trees.load(tmp_path, 4), rows(np.random.default_rng(9), 4)
+    Trees.of(booster.dump_model()).save(tmp_path, NAMES)
+    trees, unseen = Trees.load(tmp_path, NAMES), rows(np.random.default_rng(9), 4)
     assert trees.sets.any()
     assert trees.estimate(unseen) == pytest.approx(booster.predict(unseen), abs=1e-12)
+
+
+def test_features_are_found_by_name(booster, tmp_path):
+    Trees.of(booster.dump_model()).save(tmp_path, NAMES)
+    unseen = rows(np.random.default_rng(9), 4)
+    wider = np.column_stack([np.ones(len(unseen)), unseen[:, ::-1]])
+    trees = Trees.load(tmp_path, ["added", *NAMES[::-1]])
+    assert trees.estimate(wider) == pytest.approx(booster.predict(unseen), abs=1e-12)
+    with pytest.raises(InputError, match="needs the feature 'c'"):
+        Trees.load(tmp_path, NAMES[:3])
 
 
 @pytest.mark.parametrize(("column", "value"), [(0, 4), (1, 0), (3, 10_000)])
@@ -35,6 +47,6 @@ def test_trees_that_would_leave_their_arrays_or_never_end_are_refused(
 ):
     trees = Trees.of(booster.dump_model())
     trees.nodes[5, column] = value
-    trees.save(tmp_path)
+    trees.save(tmp_path, NAMES)
     with pytest.raises(InputError, match="damaged"):
-        Trees.load(tmp_path, 4)
+        Trees.load(tmp_path, NAMES)

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from slu.corpora.utterances import Utterance
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology, Slot
 from slu.domain.tags import Span
 from slu.errors import InputError
+from slu.graph.utterance import Utterance
 from slu.graph.wordgraph import WordGraph
 from slu.tagging import bilm
 from slu.tagging.examples import hypothesis_spans

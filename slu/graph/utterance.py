@@ -1,0 +1,42 @@
+"""The input of a system: a word graph with its text, context and acoustic features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slu.domain.items import Item
+from slu.domain.text import MAX_TOKENS, Token, join, tokenize, too_long
+from slu.graph.wordgraph import WordGraph
+
+
+@dataclass
+class Utterance:
+    """`text` is the top hypothesis as written, and `context` the system's previous turn.
+
+    One that is past a limit has an empty graph, and says why in `fault`.
+    """
+
+    key: str
+    graph: WordGraph
+    text: str = ""
+    context: Sequence[Item] = ()
+    acoustic: NDArray[np.float32] | None = None
+    fault: str = ""
+
+    def __post_init__(self) -> None:
+        if self.graph.nodes > MAX_TOKENS and (fault := too_long(self.graph.longest())):
+            self.graph, self.fault = WordGraph.from_tokens(()), fault
+
+    def written(self, path: Sequence[str], language: str) -> tuple[str, list[Token]]:
+        """Return a path as text, in the input's spelling if that is known, with its tokens."""
+        units = tokenize(self.text, language)
+        if [unit.text for unit in units] == list(path):
+            return self.text, units
+        text, units, end = join(path), [], 0
+        for token in path:
+            start = text.index(token, end)
+            end = start + len(token)
+            units.append(Token(token, start, end))
+        return text, units
