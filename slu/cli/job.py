@@ -28,6 +28,7 @@ def run(args: Namespace) -> None:
         args.show_help()
         return
     jobs = Jobs.parse(args.words)
+    jobs.require_own_logs()
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) != signal.SIG_IGN:
             signal.signal(stop, signal.default_int_handler)

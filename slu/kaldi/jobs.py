@@ -21,6 +21,18 @@ _OPERATORS = frozenset(["|", ">", ">>", "<", "2>", "2>>", "2>&1", "&&", "||", ";
 _THREAD_VARIABLES = ("OMP", "MKL", "OPENBLAS", "NUMBA", "RAYON")
 
 
+def _whole_number(option: str, value: str) -> int:
+    if not value.isdecimal():
+        raise InputError(f"--{option.replace('_', '-')} takes a whole number, not '{value}'.")
+    return int(value)
+
+
+def _lower_limit(*values: str) -> str:
+    """Return the smallest of several --max-jobs-run, as run.pl does. 0 sets no limit."""
+    limits = (_whole_number("max_jobs_run", value) for value in values)
+    return str(min(filter(None, limits), default=0))
+
+
 @dataclass(frozen=True)
 class Jobs:
     """An array of jobs. In the log's name and the command, `variable` stands for the index."""
@@ -33,14 +45,17 @@ class Jobs:
 
     @classmethod
     def parse(cls, arguments: Sequence[str]) -> "Jobs":
-        rest, options = list(arguments), {}
+        rest, options = list(arguments), dict[str, str]()
         variable, indices = None, range(1, 2)
         while rest:
             if rest[0].startswith("--"):
                 name, equals, value = rest.pop(0)[2:].partition("=")
                 if not equals and not rest:
                     raise InputError(f"--{name} needs a value.")
-                options[name.replace("-", "_")] = value if equals else rest.pop(0)
+                name, value = name.replace("-", "_"), value if equals else rest.pop(0)
+                if name == "max_jobs_run":
+                    value = _lower_limit(options.get(name, "0"), value)
+                options[name] = value
             elif not variable and (array := re.fullmatch(r"(\w+)=(\d+)(?::(\d+))?", rest[0])):
                 variable, indices = array[1], range(int(array[2]), int(array[3] or array[2]) + 1)
                 if not indices or indices[0] < 1:
@@ -55,16 +70,24 @@ class Jobs:
         return cls(options, variable, indices, rest[0], rest[1:])
 
     def number(self, option: str, default: int) -> int:
-        value = self.options.get(option, str(default))
-        if not value.isdecimal():
-            raise InputError(f"--{option.replace('_', '-')} takes a whole number, not '{value}'.")
-        return int(value)
+        return _whole_number(option, self.options.get(option, str(default)))
 
     def _fill(self, text: str, index: int) -> str:
         return text.replace(self.variable, str(index)) if self.variable else text
 
     def log_path(self, index: int) -> Path:
         return Path(self._fill(self.log_pattern, index))
+
+    def require_own_logs(self) -> None:
+        """Raise if a log would replace a file that the command names, and that is no old log."""
+        for index in self.indices:
+            path, words = self.log_path(index), (self._fill(word, index) for word in self.words)
+            if path.is_file() and os.path.realpath(path) in map(os.path.realpath, words):
+                with path.open("rb") as stream:
+                    if stream.read(2) not in (b"# ", b""):
+                        raise InputError(
+                            f"{path} is an input, and would be overwritten by the log."
+                        )
 
     def command(self, index: int) -> str:
         """A shell line in which only an operator that stands alone is more than text."""

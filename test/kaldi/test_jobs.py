@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from slu.errors import InputError
+from slu.kaldi.jobs import Jobs
 from slu.kaldi.slurm import sbatch_command
 
 JOB = [sys.executable, "-m", "slu", "job"]
@@ -76,6 +77,12 @@ def test_stopping_leaves_no_job_behind(tmp_path, stop):
 )
 def test_mistakes_are_explained(shell, tmp_path, words, message):
     assert message in shell(*JOB, *words, cwd=tmp_path, check=False).stderr
+
+
+@pytest.mark.parametrize(("limits", "expected"), [("2 10", 2), ("10 2", 2), ("3 0", 3), ("0", 0)])
+def test_the_smallest_limit_on_running_jobs_holds(limits, expected):
+    options = [f"--max-jobs-run={limit}" for limit in limits.split()]
+    assert Jobs.parse([*options, "log", "true"]).number("max_jobs_run", 99) == expected
 
 
 def test_slurm_flags_come_from_the_configuration(root):

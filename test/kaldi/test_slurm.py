@@ -43,6 +43,19 @@ def test_a_task_that_slurm_ends_fails_and_says_why(submit, shell, slurm, tmp_pat
     assert said in error
 
 
+def test_a_task_that_is_cancelled_in_the_queue_fails_at_once(submit, shell, slurm, wait_for):
+    shell("scontrol", "update", "PartitionName=all", "State=DOWN", env=slurm)
+    try:
+        job = submit("true", wait=False)
+        wait_for(lambda: shell("squeue", "-h", "--name", "a", env=slurm).stdout, 60)
+        shell("scancel", "--name", "a", env=slurm)
+        error = job.communicate(timeout=40)[1]
+    finally:
+        shell("scontrol", "update", "PartitionName=all", "State=UP", env=slurm)
+    assert "2 of 2 jobs failed" in error
+    assert "(CANCELLED)" in error
+
+
 def test_stopping_leaves_no_job_behind(submit, shell, slurm, wait_for):
     job = submit("sleep", "300")
     job.terminate()
