@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from slu.corpora.datadir import LEARNING_SETS, is_data_directory, list_sets
@@ -59,12 +60,16 @@ def _make_paths_absolute(tables: Tables) -> None:
         if not name.endswith("|"):
             found = recording_path(directory / "wav.scp", _absolute(name, directory))
             recordings[key] = str(found)
+
+    @cache
+    def find_archive(table: str, name: str) -> Path:
+        return archive_path(directory / table, _absolute(name, directory))
+
     for table in tables.rows.keys() & {"feats.scp", "cmvn.scp"}:
         for key, value in tables.rows[table].items():
             name, _, offset = value.rpartition(":")
             if name and offset.isdecimal():
-                found = archive_path(directory / table, _absolute(name, directory))
-                tables.rows[table][key] = f"{found}:{offset}"
+                tables.rows[table][key] = f"{find_archive(table, name)}:{offset}"
 
 
 def _held_out_keys(train: Tables, other: Tables) -> set[str]:

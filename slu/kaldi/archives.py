@@ -2,14 +2,16 @@
 
 import struct
 from collections.abc import Iterable, Mapping
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from kaldiio import matio
 
 from slu.errors import InputError
+from slu.files import write_lines
 from slu.kaldi.spool import View
-from slu.kaldi.tables import archive_path, read_parsed, write_table
+from slu.kaldi.tables import WRITTEN_FOR, archive_path, read_parsed, write_table
 
 
 def _parse_place(text: str) -> tuple[str, int]:
@@ -25,11 +27,12 @@ class Archive(View[np.ndarray]):
     def __init__(self, scp: Path) -> None:
         self._scp = scp
         self.index = self._places = read_parsed(scp, _parse_place)
+        self._path = cache(partial(archive_path, scp))
 
     def place(self, key: str) -> tuple[Path, int]:
-        """The archive and the offset. One that has moved along with its scp is found too."""
+        """Return the archive and the offset. A directory that was copied gives its own archive."""
         name, offset = self._places[key]
-        return archive_path(self._scp, name), offset
+        return self._path(name), offset
 
     def __getitem__(self, key: str) -> np.ndarray:
         file, offset = self.place(key)
@@ -68,4 +71,5 @@ def write_archive(
             stream.write(f"{key} ".encode())
             places[key] = f"{name}:{stream.tell()}"
             matio.write_array(stream, array)
+    write_lines(ark.with_name(WRITTEN_FOR), [str(name.parent)])
     write_table(ark.with_suffix(".scp"), places)

@@ -1,11 +1,16 @@
 """Kaldi's text tables: one `key value` a line."""
 
 import os
+import re
 from collections.abc import Callable, Container, Iterator, Mapping
 from pathlib import Path
 
 from slu.errors import InputError
-from slu.files import PathLike, read_lines, write_lines
+from slu.files import PathLike, read_lines, read_text, write_lines
+
+# Beside archives that slu wrote: the directory that their scp files name.
+WRITTEN_FOR = ".written_for"
+_OWN_RECORDING = re.compile(r"/wav/[0-9a-f]{16}\.flac$")
 
 
 def read_rows(path: PathLike) -> Iterator[tuple[int, str, str]]:
@@ -48,17 +53,25 @@ def read_table(path: PathLike) -> dict[str, str]:
 
 
 def recording_path(scp: Path, name: str) -> Path:
-    """A file that an scp names. Those that slu wrote into `wav/` may have moved along with it."""
-    if os.path.exists(name):  # noqa: PTH110
+    """Return the file that a `wav.scp` names, or its copy in `wav/` beside the table.
+
+    The copy is preferred for a recording that slu wrote, whose name stands for its content.
+    """
+    if os.path.exists(name) and not _OWN_RECORDING.search(name):  # noqa: PTH110
         return Path(name)
-    moved = scp.resolve().with_name("wav") / Path(name).name
-    return moved if os.path.exists(moved) else Path(name)  # noqa: PTH110
+    copy = scp.resolve().with_name("wav") / Path(name).name
+    return copy if os.path.exists(copy) else Path(name)  # noqa: PTH110
 
 
 def archive_path(scp: Path, name: str) -> Path:
-    """Return the archive that an scp names. One that has moved along with it is found too."""
-    file, beside = Path(name), scp.with_name(Path(name).name)
-    return beside if not file.exists() and beside.exists() else file
+    """Return the archive that an scp names, or its copy beside the table.
+
+    The copy is preferred if the archive was written beside this scp, and they were copied together.
+    """
+    file, folder = Path(name), scp.resolve().parent
+    copy, record = folder / file.name, folder / WRITTEN_FOR
+    was_beside = record.is_file() and read_text(record) == f"{file.parent}\n"
+    return copy if (was_beside or not file.exists()) and copy.exists() else file
 
 
 def scp_words(value: str) -> list[str]:

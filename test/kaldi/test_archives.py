@@ -1,3 +1,5 @@
+import shutil
+
 import kaldiio
 import numpy as np
 import pytest
@@ -20,6 +22,16 @@ def test_a_moved_archive_is_found_beside_its_scp(tmp_path):
     write_archive(tmp_path / "old/feats.ark", ARRAYS.items())
     moved = (tmp_path / "old").rename(tmp_path / "new")
     assert np.array_equal(read_vectors(moved / "feats.scp")["b"], ARRAYS["b"])
+
+
+def test_a_copy_reads_its_own_archive_unless_its_scp_was_pointed_elsewhere(tmp_path):
+    write_archive(tmp_path / "old/feats.ark", ARRAYS.items())
+    scp = shutil.copytree(tmp_path / "old", tmp_path / "new") / "feats.scp"
+    for name, factor in (("old", 2), ("other", 3)):
+        write_archive(tmp_path / name / "feats.ark", ((k, factor * v) for k, v in ARRAYS.items()))
+    assert np.array_equal(read_vectors(scp)["b"], ARRAYS["b"])
+    shutil.copyfile(tmp_path / "other/feats.scp", scp)
+    assert np.array_equal(read_vectors(scp)["b"], 3 * ARRAYS["b"])
 
 
 @pytest.mark.parametrize("cut", [4, 30, 38])
