@@ -2,9 +2,8 @@
 
 import hashlib
 import io
-import logging
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -16,15 +15,15 @@ import soxr
 from slu.errors import InputError
 from slu.files import PathLike
 from slu.kaldi.tables import read_parsed, read_table, recording_path, write_table
+from slu.losses import attempt_each
 
 MAX_SECONDS = 120
 SHORTEST_SECONDS = 0.1
 _PADDED_SECONDS = 0.2
 # Kaldi's extract-segments forgives an end this far past the recording's.
 _OVERSHOOT_SECONDS = 0.5
+_WAV_HEADER_BYTES = 4096
 _QUIETEST = 10 ** (-65 / 20)
-
-log = logging.getLogger(__name__)
 
 
 def _mono(samples: np.ndarray) -> np.ndarray:
@@ -63,11 +62,21 @@ class Audio(NamedTuple):
         return np.pad(samples, (0, max(0, round(_PADDED_SECONDS * rate) - len(samples))))
 
 
+def _with_length(stream: BinaryIO) -> BinaryIO:
+    """Let a WAV that declares a length of 0, as a piped one may, be read to its end."""
+    head = stream.read(_WAV_HEADER_BYTES)
+    size = head.find(b"data") + 4
+    if head.startswith(b"RIFF") and size > 4 and head[size : size + 4] == bytes(4):
+        return io.BytesIO(head[:size] + b"\xff" * 4 + head[size + 4 :] + stream.read())
+    stream.seek(0)
+    return stream
+
+
 def _read(
     stream: BinaryIO, name: PathLike, start: float, end: float, limit: float = MAX_SECONDS
 ) -> Audio:
     try:
-        with soundfile.SoundFile(stream) as sound:
+        with soundfile.SoundFile(_with_length(stream)) as sound:
             rate, length = sound.samplerate, sound.frames / sound.samplerate
             if max(start, end) > length + _OVERSHOOT_SECONDS:
                 raise InputError(f"{name} lasts {length:.2f} s, and its segment ends after that.")
@@ -134,20 +143,12 @@ class Recordings:
             return _read(io.BytesIO(self._pipe(source[:-1])), source, start, end)
         return read_audio(recording_path(self._table, source), start, end)
 
-    def each(self, keys: Iterable[str] | None = None) -> Iterator[tuple[str, Audio]]:
-        """Each utterance. One that cannot be read is reported and is silent, unless all are so."""
-        faults, count = [], 0
-        for key in self.keys if keys is None else keys:
-            count += 1
-            try:
-                audio = self.read(key)
-            except (InputError, OSError) as error:
-                faults.append(f"{self._table}: {key}: {error}")
-                log.warning("warning: %s It counts as silence.", faults[-1])
-                audio = Audio(np.zeros(0, np.float32), 16000)
-            yield key, audio
-        if faults and len(faults) == count:
-            raise InputError(f"no recording could be read. {faults[0]}")
+    def each(self, keys: Collection[str] | None = None) -> Iterator[tuple[str, Audio]]:
+        """Yield each utterance. One that cannot be read is reported, and counts as silence."""
+        keys = self.keys if keys is None else keys
+        what = f"of {self._table} could not be read"
+        for key, audio in attempt_each(self.read, keys, self.keys, what):
+            yield key, Audio(np.zeros(0, np.float32), 16000) if audio is None else audio
 
 
 def write_recordings(directory: Path, recordings: Iterable[tuple[str, Audio]], home: Path) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from slu.asr.search import Scored
+from slu.graph.sources import read_source, top_text
 from slu.kaldi.nbest import Hypothesis, parse_score, read_nbest, write_nbest
 from slu.kaldi.tables import read_parsed, write_table
 
@@ -25,8 +26,9 @@ def write_lists(directory: Path, lists: Mapping[str, Sequence[Scored]]) -> None:
 
 
 def read_given(directory: Path | None) -> dict[str, str]:
-    """The 1-best of another recogniser's lists."""
-    return {key: found[0].text for key, found in read_nbest(directory).items()} if directory else {}
+    """Return the 1-best of another recogniser's hypotheses."""
+    source = read_source(directory) if directory else {}
+    return {key: top_text(evidence) for key, evidence in source.items()}
 
 
 def read_lists(directory: Path) -> dict[str, list[Scored]]:

@@ -18,9 +18,9 @@ from slu.asr.search import Scored, Search
 from slu.asr.settings import FeatureSettings, SourceSettings
 from slu.asr.units import normalise
 from slu.domain.ontology import Ontology
-from slu.errors import InputError
 from slu.files import read_json, write_json
 from slu.kaldi.archives import Archive
+from slu.losses import attempt_each, report_loss
 from slu.schema import convert
 from slu.scoring.edits import count_edits
 from slu.scoring.tuning import coordinate_ascent
@@ -102,20 +102,22 @@ class Source:
     def encode_set(
         self, data: Path, keys: Sequence[str], features: Path | None = None
     ) -> Iterator[tuple[str, Encoded | None]]:
-        """Each utterance, from dumped filterbanks if there are any. A bad one counts as silence."""
+        """Yield each utterance's encoding, from dumped filterbanks if there are any.
+
+        One that cannot be read or encoded is reported, and counts as silence.
+        """
         if features and self.recogniser.features:
             archive = Archive(features / "feats.scp")
-            each = ((key, archive[key] if key in archive else np.zeros(0)) for key in keys)
-        else:
-            each = (
-                (key, self.recogniser.prepare(audio)) for key, audio in Recordings(data).each(keys)
-            )
-        for key, inputs in each:
-            try:
-                yield key, self.encode(inputs)
-            except InputError as error:
-                log.warning("warning: %s counts as silence: %s", key, error)
-                yield key, None
+            lacking = sum(key not in archive for key in keys)
+            report_loss(lacking, len(keys), f"have no features in {features}", "Make them again.")
+            return ((key, self.encode(archive[key]) if key in archive else None) for key in keys)
+        recordings = Recordings(data)
+        return attempt_each(
+            lambda key: self.encode(self.recogniser.prepare(recordings.read(key))),
+            keys,
+            recordings.keys,
+            f"of {data} could not be recognised",
+        )
 
     def pool(self, encoded: Encoded | None) -> np.ndarray:
         return encoded.pooled() if encoded else np.zeros(3 * self.recogniser.width, np.float32)

@@ -23,6 +23,7 @@ from slu.asr.units import TOKENS, Units
 from slu.errors import InputError, suggest
 from slu.kaldi.archives import Archive
 from slu.kaldi.tables import read_table, write_table
+from slu.losses import report_loss
 
 _DEFAULTS = {
     "best_model_criterion": [["valid", "loss", "min"]],
@@ -73,6 +74,14 @@ def _write_speech(directory: Path, sets: Sequence[Speech], units: Units, width: 
     for number, (features, texts) in enumerate(sets, 1):
         frames, originals = (read_table(features / name) for name in ("utt2num_frames", "utt2uniq"))
         archive = Archive(features / "feats.scp")
+        audible = {originals[key] for key in archive if int(frames[key])}
+        transcribed = [key for key, text in texts.items() if text]
+        report_loss(
+            sum(key not in audible for key in transcribed),
+            len(transcribed),
+            f"have no speech in {features}, and are left out of training",
+            "Check that their recordings are not silent.",
+        )
         for key in archive:
             if int(frames[key]) and (text := texts.get(originals[key])):
                 name = f"{number}-{key}"

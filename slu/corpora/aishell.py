@@ -1,16 +1,14 @@
 """AISHELL-1 (Bu et al., 2017): read Mandarin, for pretraining a recogniser."""
 
-import logging
 from pathlib import Path
 
 from slu.corpora.datadir import Corpus, Turn
 from slu.domain.ontology import Ontology
 from slu.errors import InputError
 from slu.kaldi.tables import read_table
+from slu.losses import report_loss
 
 _SETS = {"train": "train", "valid": "dev", "test": "test"}
-
-log = logging.getLogger(__name__)
 
 
 def read(root: Path) -> Corpus:
@@ -26,8 +24,12 @@ def read(root: Path) -> Corpus:
             for path in paths
             if (text := "".join(texts.get(path.stem, "").split()))
         ]
-        if len(turns) < len(paths):
-            log.info("%s: left out %d recordings with no transcript", name, len(paths) - len(turns))
+        report_loss(
+            len(paths) - len(turns),
+            len(paths),
+            f"of {name} have no transcript, and are left out",
+            f"Check {found[-1]}.",
+        )
         if turns:
             sets[name] = turns
     if "train" not in sets:

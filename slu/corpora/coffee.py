@@ -1,5 +1,6 @@
 """Picovoice's coffee orders: text sentences to learn from, and recordings to test on."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from slu.domain.text import tokens
 from slu.errors import InputError
 from slu.files import read_json
 from slu.schema import convert
+
+log = logging.getLogger(__name__)
 
 
 class _Entry(msgspec.Struct, rename={"value": "canonicalForm", "synonyms": "list"}):
@@ -53,7 +56,11 @@ def _values(words: tuple[str, ...], forms: dict[tuple[str, ...], Item]) -> Itera
 def _recordings(data: Path) -> Iterator[Turn]:
     path = data / "label/label.json"
     files = {file.stem: file for file in sorted((data / "speech/clean").resolve().glob("*.*"))}
-    for name, label in convert(read_json(path), dict[str, _Label], path).items():
+    labels = convert(read_json(path), dict[str, _Label], path)
+    # The labels are of the whole benchmark, of which a copy may hold any part.
+    if absent := sum(Path(name).stem not in files for name in labels):
+        log.warning("%d of %d labelled orders have no recording", absent, len(labels))
+    for name, label in labels.items():
         if file := files.get(Path(name).stem):
             values = (Item(DEFAULT_ACT, slot, said.strip()) for slot, said in label.slots.items())
             yield Turn(file.stem, file.stem, items=[Item(label.intent), *values], wav=str(file))

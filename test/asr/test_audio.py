@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from slu.asr.audio import Audio, Recordings, read_audio
+from slu.asr.audio import Audio, Recordings, read_audio, write_recordings
 from slu.asr.features import dump_features, filterbanks, merge_features
 from slu.asr.noise import mix
 from slu.asr.settings import FeatureSettings, VoiceSettings
@@ -43,15 +43,42 @@ def test_a_pipe_with_segments(tmp_path, write):
     assert len(heard["c"].samples) == 0
 
 
-def test_one_bad_recording_is_reported_and_all_bad_is_an_error(tmp_path, write, caplog):
+def test_bad_recordings_are_reported_and_most_of_a_set_is_an_error(tmp_path, write, caplog):
     soundfile.write(tmp_path / "good.wav", tone(8000), 8000)
-    bad = f"b {write('bad.wav', 'not audio')}\nc false |\nd {tmp_path}/absent.wav\n"
-    write("wav.scp", f"a {tmp_path}/good.wav\n{bad}")
-    assert [len(audio.samples) for _, audio in Recordings(tmp_path).each()] == [8000, 0, 0, 0]
+    bad = f"x {write('bad.wav', 'not audio')}\ny false |\nz {tmp_path}/absent.wav\n"
+    write("wav.scp", "".join(f"{key} {tmp_path}/good.wav\n" for key in "abc") + bad)
+    lengths = [len(audio.samples) for _, audio in Recordings(tmp_path).each()]
+    assert lengths == [8000, 8000, 8000, 0, 0, 0]
+    assert [record.levelname for record in caplog.records] == ["WARNING"] * 3
     assert "cannot read this as audio" in caplog.text
-    write("wav.scp", bad)
-    with pytest.raises(InputError, match="no recording could be read"):
-        list(Recordings(tmp_path).each())
+    # A job whose share is all bad goes by the whole set.
+    assert len(list(Recordings(tmp_path).each(["x", "y"]))) == 2
+    write("wav.scp", "".join(f"{key} {tmp_path}/good.wav\n" for key in "ab") + bad)
+    for share in (None, ["x"]):
+        with pytest.raises(InputError, match=r"3 of 5 utterances of .* could not be read"):
+            list(Recordings(tmp_path).each(share))
+
+
+@pytest.mark.parametrize("length", [0, 0x7FFFF000, 0xFFFFFFFF])
+def test_a_piped_wav_that_does_not_know_its_length(length, tmp_path, write):
+    soundfile.write(tmp_path / "a.wav", tone(8000), 8000)
+    whole, declared = (tmp_path / "a.wav").read_bytes(), length.to_bytes(4, "little")
+    piped = write("piped", whole[:4] + declared + whole[8:40] + declared + whole[44:])
+    write("wav.scp", f"a cat {shlex.quote(str(piped))} |\n")
+    assert np.allclose(Recordings(tmp_path).read("a").samples, tone(8000), atol=1e-3)
+
+
+def test_a_copied_directory_reads_its_own_recordings(tmp_path, write):
+    old, new = tmp_path / "old", tmp_path / "new"
+    write_recordings(old, [("a", Audio.of(tone(8000), 8000))], old)
+    shutil.copytree(old, new)
+    original = read_table(new / "wav.scp")["a"]
+    soundfile.write(original, tone(8000, 2), 8000)
+    assert len(Recordings(new).read("a").samples) == 8000
+    for folder, seconds in ((old, 3), (new, 4)):
+        soundfile.write(folder / "wav/mine.wav", tone(8000, seconds), 8000)
+    write("new/wav.scp", f"a {old}/wav/mine.wav\n")
+    assert len(Recordings(new).read("a").samples) == 3 * 8000
 
 
 @pytest.mark.parametrize("speakers", [1, 5])
