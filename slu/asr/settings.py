@@ -136,7 +136,12 @@ class AsrSettings(Settings, frozen=True):
         for name, source in self.sources.items():
             if source.uses("lm") and not self.lm:
                 raise InputError(f"the source '{name}' has an lm_weight. Add an 'lm' section.")
+        for name, voice in self.synthesis.items():
+            if not voice.sentences and voice.count != VoiceSettings().count:
+                raise InputError(f"the set '{name}' has a 'count', which needs 'sentences'.")
         for name, training in self.trainings.items():
+            if training.units != "bpe" and training.pieces != TrainingSettings().pieces:
+                raise InputError(f"the training '{name}' has 'pieces', which needs 'units: bpe'.")
             if training.units == "start" and not training.start:
                 raise InputError(f"the training '{name}' has 'units: start' and no 'start'.")
             if training.start in self.trainings and self.trainings[training.start].start:
