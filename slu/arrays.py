@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from slu.errors import InputError
-from slu.files import replacing
+from slu.files import note_input, replacing
 
 type Arrays = dict[str, NDArray[Any]]
 
@@ -26,6 +26,7 @@ def write_arrays(path: Path, arrays: Arrays) -> None:
 
 def read_arrays(path: Path, kinds: Mapping[str, tuple[type[np.generic], int]]) -> Arrays:
     """`kinds` gives each array's type and number of dimensions."""
+    note_input(path)
     try:
         arrays = load(path.read_bytes())
     except (KeyError, SafetensorError):

@@ -1,16 +1,51 @@
-"""Text files in and out. Everything is UTF-8, and nothing half written looks finished."""
+"""Reading and writing UTF-8 text files. Writes are atomic, and can be kept off the inputs."""
 
 import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any, BinaryIO
 
 from slu.errors import InputError
 
 type PathLike = str | os.PathLike[str]
+
+# Inside `inputs_protected`: the device and inode of each file that has been read.
+_inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
+
+
+def _identity(path: PathLike) -> tuple[int, int] | None:
+    """Return what all names of one regular file share. `-` is standard input."""
+    with suppress(OSError, ValueError):
+        status = os.fstat(sys.stdin.fileno()) if path == "-" else Path(path).stat()
+        if S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
+
+
+@contextmanager
+def inputs_protected() -> Iterator[None]:
+    """Refuse, within a block or a decorated function, to replace any file that it has read."""
+    token = _inputs.set(set())
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def note_input(path: PathLike) -> None:
+    """Count a file as read, for `inputs_protected`. The readers of this module do so themselves."""
+    if (inputs := _inputs.get()) is not None and (identity := _identity(path)):
+        inputs.add(identity)
+
+
+def _require_no_input(path: Path) -> None:
+    if (inputs := _inputs.get()) and _identity(path) in inputs:
+        raise InputError(f"{path} is an input, and would be overwritten. Name another output.")
 
 
 def decode(data: bytes, where: PathLike, first_line: int = 1) -> str:
@@ -24,6 +59,7 @@ def decode(data: bytes, where: PathLike, first_line: int = 1) -> str:
 
 
 def _open(path: PathLike) -> AbstractContextManager[BinaryIO]:
+    note_input(path)
     return nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb")
 
 
@@ -69,11 +105,13 @@ def read_json(path: PathLike) -> Any:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """A temporary name that becomes `path` when the block ends well."""
+    _require_no_input(Path(path))
     target = Path(path).resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         yield temporary
+        _require_no_input(Path(path))  # The block may have read it.
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from slu.domain.text import join
+from slu.files import inputs_protected
 from slu.graph.store import read_graphs
 from slu.kaldi.tables import write_table
 
@@ -13,5 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("output", metavar="OUT", help="a text table, or -")
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     write_table(args.output, {key: join(graph.best()) for key, graph in read_graphs(args.graphs)})

@@ -9,7 +9,7 @@ from slu.concepts.system import ConceptSystem
 from slu.domain.items import parse_items
 from slu.domain.text import join
 from slu.errors import InputError
-from slu.files import write_lines
+from slu.files import inputs_protected, write_lines
 from slu.graph.drawing import Edge, to_dot, to_svg, word_edges
 from slu.graph.store import read_graphs
 from slu.graph.utterance import Utterance
@@ -53,6 +53,7 @@ def _concept_edges(args: Namespace, graph: WordGraph) -> list[Edge]:
     ]
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     graph = next((graph for key, graph in read_graphs(args.graphs) if key == args.key), None)
     if graph is None:

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from slu.cli import sources
+from slu.files import inputs_protected
 from slu.graph.store import write_graphs
 
 
@@ -12,5 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     sources.add_arguments(parser)
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     write_graphs(args.output, sources.graphs(args, rover=False))

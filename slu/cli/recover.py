@@ -6,6 +6,7 @@ from pathlib import Path
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
 from slu.domain.items import read_semantic, write_semantic
 from slu.errors import InputError
+from slu.files import inputs_protected
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     if not 0 <= args.threshold <= 10:
         raise InputError("--threshold is a share of the phones heard, such as 0.4.")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from slu.cli import sources
 from slu.domain.text import join
+from slu.files import inputs_protected
 from slu.kaldi.tables import write_table
 
 
@@ -12,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     sources.add_arguments(parser)
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     voted = sources.graphs(args, rover=True)
     write_table(args.output, {key: join(graph.best()) for key, graph in voted})

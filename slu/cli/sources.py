@@ -7,9 +7,11 @@ from typing import Any
 
 from slu.domain.pronunciation import Pronouncer
 from slu.errors import InputError
+from slu.files import note_input
 from slu.graph import sources as readers
-from slu.graph.corpus import combine_all, gather
+from slu.graph.corpus import combine_all, gather, require_effect
 from slu.graph.settings import InputSettings
+from slu.graph.streams import stream_files
 from slu.graph.wordgraph import WordGraph
 from slu.schema import convert
 
@@ -25,6 +27,7 @@ _DETAILS = {
     "segments": ("TABLE", "cuts the recordings of the CTM before into utterances"),
     "weight": ("NUMBER", "the votes of the source before, which are 1 by default"),
 }
+_DETAIL_KINDS = {"words": ("lattice", "sausages"), "segments": ("ctm",)}
 _SETTINGS = ("weighting", "score_scale", "gaps", "sound", "acoustic_scale", "lm_scale", "beam")
 
 
@@ -60,6 +63,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _read(source: dict[str, str], settings: InputSettings) -> readers.Source:
     path, words = source["path"], source.get("words")
+    for detail, kinds in _DETAIL_KINDS.items():
+        if detail in source and source["kind"] not in kinds:
+            raise InputError(f"--{detail} has no effect on --{source['kind']}. Remove it.")
+    if source["kind"] in _DETAIL_KINDS["words"]:
+        # Lattices are useless without the table beside them, whichever one is read now.
+        for file in stream_files(path) if path != "-" else ():
+            note_input(Path(file).parent / "words.txt")
     if not words and (beside := Path(path).parent / "words.txt").is_file():
         words = str(beside)
     match source["kind"]:
@@ -88,6 +98,7 @@ def graphs(args: Namespace, rover: bool) -> Iterator[tuple[str, WordGraph]]:
     written["weights"] = {name: source.get("weight", 1) for name, source in named.items()}
     settings = convert(written, InputSettings, "the options")
     sources = {name: _read(source, settings) for name, source in named.items()}
+    require_effect(settings, sources)
     keys = sorted({key for source in sources.values() for key in source})
     pronouncer = Pronouncer(args.language) if args.language else None
     return combine_all(gather(keys, sources), settings, pronouncer, strict=True)

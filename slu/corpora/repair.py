@@ -105,6 +105,19 @@ def back_up(tables: Tables) -> Path:
     return backup
 
 
+def _require_own_files(tables: Tables) -> None:
+    """Raise if mending the directory would change files elsewhere, through a link."""
+    directory = tables.directory
+    root = directory.resolve()
+    linked = [directory] if directory.is_symlink() else []
+    paths = (directory / name for name in (*tables.rows, "utt2spk", "spk2utt"))
+    for path in [*linked, *(path for path in paths if not path.resolve().is_relative_to(root))]:
+        raise InputError(
+            f"{path} is a link to {path.resolve()}, which others may use, so nothing was changed. "
+            "Fix a copy made with cp -rL, or name the directory that holds the files."
+        )
+
+
 def fix(directory: Path) -> None:
     """Sort, and keep the utterances that every table agrees on."""
     tables = Tables(directory)
@@ -113,6 +126,7 @@ def fix(directory: Path) -> None:
     faults = list(tables.faults())
     if not faults:
         return
+    _require_own_files(tables)
     dropped = {fault.drop: fault.message for fault in faults if fault.drop}
     keys = keys_of(tables) - dropped.keys()
     if not keys:
@@ -124,11 +138,11 @@ def fix(directory: Path) -> None:
                 f"{directory / name}: no key is an utterance and a rank, such as u1-1."
             )
         if strays:
-            log.info("dropped %d lines of %s, from '%s' on", len(strays), name, strays[0])
+            log.warning("dropped %d lines of %s, from '%s' on", len(strays), name, strays[0])
     backup = back_up(tables)
     write_subset(tables, keys, directory)
     for key, reason in dropped.items():
-        log.info("dropped %s: %s", key, reason)
+        log.warning("dropped %s: %s", key, reason)
     log.info("kept %d utterances of %s; the old tables are in %s", len(keys), directory, backup)
 
 

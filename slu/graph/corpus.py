@@ -20,6 +20,23 @@ log = logging.getLogger(__name__)
 type UtteranceEvidence = tuple[str, dict[str, Evidence]]
 
 
+def require_effect(settings: InputSettings, sources: Mapping[str, Source]) -> None:
+    """Raise for a setting that cannot change the graphs of these sources."""
+    default, is_alone = InputSettings(), len(sources) == 1
+    samples = [next(iter(source.values())) for source in sources.values() if source]
+    only_lists = bool(samples) and not any(isinstance(each, WordGraph) for each in samples)
+    for name, is_idle, case in (
+        ("gaps", settings.rover, "rover"),
+        ("score_scale", settings.weighting == "counts", "'weighting: counts'"),
+        ("weights", is_alone and set(settings.weights.values()) != {1}, "one source"),
+        ("tune_weights", is_alone, "one source"),
+        ("acoustic_scale", only_lists, "no lattices"),
+        ("lm_scale", only_lists, "no lattices"),
+    ):
+        if is_idle and getattr(settings, name) != getattr(default, name):
+            raise InputError(f"the setting {name} has no effect with {case}. Remove it.")
+
+
 def read_sources(
     paths: Mapping[str, Path], data: Path, settings: InputSettings
 ) -> dict[str, Source]:
@@ -31,6 +48,7 @@ def read_sources(
         raise InputError(f"weights: there is no source '{name}'. {suggest(name, paths)}")
     keys = set(read_table(data / "utt2spk"))
     sources = {name: read_source(path, settings) for name, path in paths.items()}
+    require_effect(settings, sources)
     missing = {name: keys.difference(source) for name, source in sources.items()}
     for name, source in sources.items():
         if missing[name] == keys and source:

@@ -1,17 +1,17 @@
 """Confusion networks as Kaldi's `lattice-mbr-decode` writes them: `key [ a 0.9 <eps> 0.1 ] ...`."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from slu.errors import InputError
-from slu.graph.symbols import Symbols, to_symbol, to_word
+from slu.graph.symbols import to_symbol
 from slu.graph.wordgraph import WordGraph
 
 _FORM = "write a confusion network as [ word probability word probability ] [ ... ]."
 
 
-def parse_sausages(line: str, words: Symbols) -> WordGraph:
-    """With a symbol table, words may be ids."""
+def parse_sausages(line: str, word_of: Callable[[str], str]) -> WordGraph:
+    """Return the graph of one line. `word_of` gives the word for a symbol or an id."""
     arcs, node, fields = [], 0, iter(line.split())
     for opening in fields:
         if opening != "[":
@@ -26,7 +26,7 @@ def parse_sausages(line: str, words: Symbols) -> WordGraph:
         except (StopIteration, ValueError):
             raise InputError(_FORM) from None
         column = [
-            (node, node + 1, words[symbol] if words.path else to_word(symbol), math.log(share))
+            (node, node + 1, word_of(symbol), math.log(share))
             for symbol, share in shares.items()
             if share
         ]

@@ -13,7 +13,7 @@ from slu.graph.sausages import parse_sausages
 from slu.graph.settings import InputSettings
 from slu.graph.slf import is_slf, read_slf
 from slu.graph.streams import open_stream
-from slu.graph.symbols import Symbols
+from slu.graph.symbols import Symbols, to_word
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis, NbestLists
 from slu.kaldi.spool import Spool, View
@@ -72,9 +72,22 @@ def read_ctm_source(path: PathLike, segments: PathLike | None = None) -> Source:
 
 
 def read_sausage_source(path: PathLike, words: PathLike | None) -> Source:
-    symbols = Symbols(words)
-    rows = parsed_rows(path, lambda line: parse_sausages(line, symbols))
-    return _Spooled((key, (f"{path}:{line}", graph)) for line, key, graph in rows)
+    seen: set[str] = set()
+    look_up = Symbols(words).__getitem__ if words else to_word
+
+    def word_of(symbol: str) -> str:
+        seen.add(symbol)
+        return look_up(symbol)
+
+    rows = parsed_rows(path, lambda line: parse_sausages(line, word_of))
+    source = _Spooled((key, (f"{path}:{line}", graph)) for line, key, graph in rows)
+    # Kaldi writes ids. A network of words may hold numbers too, but not numbers alone.
+    if not words and seen and all(map(str.isdecimal, seen)):
+        raise InputError(
+            f"{path} holds word ids, which need a symbol table. "
+            "Put words.txt beside it, or name it with --words."
+        )
+    return source
 
 
 def _lattices(

@@ -71,6 +71,16 @@ def test_fix_refuses_to_drop_everything(cli, make):
     assert (folder / "text").read_text() == TABLES["text"]
 
 
+@pytest.mark.parametrize("link", ["set/text", "set/hyps", "set"])
+def test_fix_changes_nothing_through_a_link(link, cli, make, contents, tmp_path):
+    folder = make({"text": "b1 bye\na2\na1 cheap food\n"})
+    (tmp_path / "shared").mkdir()
+    (tmp_path / link).symlink_to((tmp_path / link).rename(tmp_path / "shared/moved"))
+    before = contents(tmp_path)
+    assert "is a link to" in cli("fix", folder)[2]
+    assert contents(tmp_path) == before
+
+
 def test_a_lone_training_set_is_split_by_speaker_in_kaldis_order(cli, write, tmp_path):
     keys = [f"{speaker}_{n}" for speaker in range(1, 21) for n in (1, 2)]
     write("in/train/text", "".join(f"{key} say {key}\n" for key in keys))

@@ -47,6 +47,12 @@ def test_mistakes_get_one_message(cli, write, tmp_path):
         assert message in errors
 
 
+def test_a_confusion_network_of_ids_needs_its_words(cli, write):
+    assert "need a symbol table" in cli("rover", "-", "--sausages", write("a", "u [ 7 1 ]\n"))[2]
+    words = write("b", "u [ 7 1 ]\nv [ up 1 ]\n")
+    assert cli("rover", "-", "--sausages", words)[1] == "u 7\nv up\n"
+
+
 def test_make_graphs_covers_the_set_and_records_its_weights(cli, write, tmp_path):
     lang = write("lang/ontology.yaml", "language: en").parent
     write("set/text", "u1 two beers\nu2 tea\nu3 water\n")
