@@ -25,7 +25,7 @@ def write_arrays(path: Path, arrays: Arrays) -> None:
 
 
 def read_arrays(path: Path, kinds: Mapping[str, tuple[type[np.generic], int]]) -> Arrays:
-    """`kinds` gives each array's type and number of dimensions."""
+    """Read the arrays. `kinds` gives the type and number of dimensions that each must have."""
     note_input(path)
     try:
         arrays = load(path.read_bytes())

@@ -64,7 +64,7 @@ def _open(path: PathLike) -> AbstractContextManager[BinaryIO]:
 
 
 def _pieces(stream: BinaryIO, where: PathLike) -> Iterator[tuple[int, str]]:
-    """Runs of whole lines with Unix ends, each with the number of its first."""
+    """Yield blocks of whole lines with Unix line ends, each with its first line's number."""
     number = 1
     while data := stream.read(1 << 20) + stream.readline():
         text = decode(data, where, number).replace("\r\n", "\n").replace("\r", "\n")
@@ -77,13 +77,13 @@ def _pieces(stream: BinaryIO, where: PathLike) -> Iterator[tuple[int, str]]:
 
 
 def read_text(path: PathLike) -> str:
-    """The text of a file, or of standard input for `-`."""
+    """Return the text of a file, or of standard input for `-`."""
     with _open(path) as stream:
         return "".join(text for _, text in _pieces(stream, path))
 
 
 def stream_lines(stream: BinaryIO, where: PathLike) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, stripped, with its number."""
+    """Yield each line that is not blank, stripped, with its number."""
     for first, text in _pieces(stream, where):
         for number, line in enumerate(text.split("\n"), first):
             if stripped := line.strip():
@@ -104,7 +104,7 @@ def read_json(path: PathLike) -> Any:
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
-    """A temporary name that becomes `path` when the block ends well."""
+    """Yield a temporary path, which is renamed to `path` if the block succeeds."""
     _require_no_input(Path(path))
     target = Path(path).resolve()
     target.parent.mkdir(parents=True, exist_ok=True)

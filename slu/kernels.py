@@ -12,7 +12,7 @@ from numba.cpython import hashing  # noqa: F401  (It defines symbols that cached
 
 
 class _Cache(FunctionCache):
-    """Numba numbers a function's files, and lists them in an index.
+    """A cache that is safe for concurrent jobs. Numba's own numbers its files, in an index.
 
     Two jobs can take one number for different types or processors, and later jobs then run the
     wrong code. Here a file is named by all that it depends on, and there is no index.
@@ -24,7 +24,7 @@ class _Cache(FunctionCache):
         self._cache_file: Any = self
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Numba's own first loads its whole compiler and SciPy, which takes half a second."""
+        """Load cached code without Numba's compiler and SciPy, which take half a second."""
         rtsys.initialize(target_context)
         return self._load_overload(sig, target_context)
 
@@ -53,5 +53,5 @@ def kernel[F: Callable[..., Any]](function: F, **options: Any) -> F:
 
 
 def fast_kernel[F: Callable[..., Any]](function: F) -> F:
-    """For finite numbers, in loops that should be vectorised."""
+    """Compile a function with fast maths, for finite numbers in loops that should vectorise."""
     return kernel(function, fastmath=True, error_model="numpy")

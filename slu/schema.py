@@ -39,7 +39,7 @@ class _TextLoader(yaml.CSafeLoader):
 
 
 def _check_size(text: str, path: PathLike) -> None:
-    """An alias counts as all that it repeats."""
+    """Refuse YAML that nests too deeply, or whose aliases expand to too many values."""
     opened: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
     repeated = 0
@@ -59,7 +59,7 @@ def _check_size(text: str, path: PathLike) -> None:
 
 
 def read_yaml(path: PathLike) -> dict[str, Any]:
-    """A YAML mapping whose scalars are all strings."""
+    """Read a YAML mapping, keeping every scalar as a string."""
     text = read_text(path)
     try:
         _check_size(text, path)
@@ -84,7 +84,7 @@ def write_yaml(path: PathLike, value: object) -> None:
 
 
 def convert[T](value: object, kind: type[T], where: PathLike) -> T:
-    """`value` as a `kind`, or an error that names the key at fault."""
+    """Convert `value` to the type `kind`, or raise an error that names the key at fault."""
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:

@@ -16,7 +16,7 @@ _UNKNOWN_LOG10 = -7.0
 
 
 class ArpaLm:
-    """Its words are compared without case. For Chinese they must be characters."""
+    """An ARPA model, whose words are compared without case. Chinese must be in characters."""
 
     def __init__(self, path: Path) -> None:
         data = path.read_bytes()
@@ -56,7 +56,7 @@ class ArpaLm:
         return self._grams.get(gram[:-1], (0, 0))[1] + self._log10(gram[1:])
 
     def score(self, texts: Sequence[str]) -> list[float]:
-        """The natural log probability of each text."""
+        """Return the natural log probability of each text."""
         scores = []
         for text in texts:
             known = (word if (word,) in self._grams else "<unk>" for word in tokens(text))

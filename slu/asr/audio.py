@@ -32,14 +32,14 @@ def _mono(samples: np.ndarray) -> np.ndarray:
 
 
 class Audio(NamedTuple):
-    """Samples between -1 and 1, and how many of them make a second."""
+    """A mono waveform: samples between -1 and 1, and their rate in hertz."""
 
     samples: np.ndarray
     rate: int
 
     @classmethod
     def of(cls, samples: np.ndarray, rate: int) -> "Audio":
-        """From floats or signed integers, with a column for each channel if there are several."""
+        """Convert floats or signed integers, with a column for each channel, to mono audio."""
         samples = np.asarray(samples)
         if samples.ndim > 2 or samples.dtype.kind not in "if" or rate < 1:
             raise InputError("give audio as (samples, rate), with a row for each instant.")
@@ -49,13 +49,13 @@ class Audio(NamedTuple):
         return cls(_mono(samples / scale), rate)
 
     def at(self, rate: int, speed: float = 1.0) -> np.ndarray:
-        """The samples at another rate, played `speed` times as fast."""
+        """Return the samples at another rate, played `speed` times as fast."""
         if self.rate * speed == rate:
             return self.samples
         return np.asarray(soxr.resample(self.samples, self.rate * speed, rate))
 
     def speech(self, rate: int, speed: float = 1.0) -> np.ndarray:
-        """As `at`, but long enough for any encoder, and empty if it cannot hold a word."""
+        """Resample, and pad for any encoder. Return no samples if too short or too quiet."""
         if len(self.samples) < SHORTEST_SECONDS * self.rate or self.samples.std() < _QUIETEST:
             return np.zeros(0, np.float32)
         samples = self.at(rate, speed).astype(np.float32)
@@ -151,13 +151,15 @@ class Recordings:
             yield key, Audio(np.zeros(0, np.float32), 16000) if audio is None else audio
 
 
-def write_recordings(directory: Path, recordings: Iterable[tuple[str, Audio]], home: Path) -> None:
-    """Write FLAC files under `wav/`, and `wav.scp`. `home` is where the directory will be moved."""
+def write_recordings(
+    directory: Path, recordings: Iterable[tuple[str, Audio]], destination: Path
+) -> None:
+    """Write `wav.scp` and FLAC files under `wav/`, which will be moved to `destination`."""
     (directory / "wav").mkdir(parents=True, exist_ok=True)
     paths = {}
     for key, audio in recordings:
         # Named by content, so that wav.scp changes when a recording does, and only then.
         name = Path("wav", f"{hashlib.sha256(audio.samples.tobytes()).hexdigest()[:16]}.flac")
         soundfile.write(directory / name, audio.samples, audio.rate)
-        paths[key] = str(home.absolute() / name)
+        paths[key] = str(destination.absolute() / name)
     write_table(directory / "wav.scp", paths)

@@ -35,7 +35,7 @@ ARCHITECTURE = {"input_size", *_PARTS, *(f"{part}_conf" for part in _PARTS)}
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    """A configuration in ESPnet's own dialect."""
+    """Read a configuration as ESPnet does, with YAML's own types."""
     try:
         config = yaml.safe_load(read_text(path))
     except yaml.YAMLError as error:
@@ -50,7 +50,7 @@ def write_config(path: Path, config: dict[str, Any]) -> None:
 
 
 def _locate(named: str, directory: Path) -> Path:
-    """A file that a configuration names: beside it, or under the recipe that it was trained in."""
+    """Find a file that a configuration names, beside it or under a folder above it."""
     places = [directory / Path(named).name, *(up / named for up in directory.resolve().parents)]
     if found := next(filter(Path.is_file, places), None):
         return found
@@ -97,7 +97,7 @@ class Checkpoint(NamedTuple):
         return {key: value for key, value in self.config.items() if key in ARCHITECTURE}
 
     def build(self, units: Units | None = None) -> Any:
-        """The network with fresh weights, for this model's units or for others."""
+        """Build the network with fresh weights, for this model's units or for others."""
         task = LmTask if "lm" in self.config else AsrTask
         config = task.get_default_config() | self.architecture
         config |= {"token_list": (units or self.units).names, "init": None, "specaug": None}
@@ -109,7 +109,7 @@ class Checkpoint(NamedTuple):
         return network.to(device).eval()
 
     def carry_over(self, units: Units) -> dict[str, torch.Tensor]:
-        """Weights for another list of units. Rows follow their units, and new ones start fresh."""
+        """Return weights for other units. Rows follow their units, and new ones start fresh."""
         fresh: dict[str, torch.Tensor] = self.build(units).state_dict()
         # The tensors that have a row a unit are those that grow with the list.
         longer = self.build(Units(["", *units.names])).state_dict()
@@ -136,7 +136,7 @@ class Checkpoint(NamedTuple):
 
 
 def describe_units(units: Units, directory: Path) -> dict[str, Any]:
-    """ESPnet's options for units that were saved in `directory`."""
+    """Return ESPnet's options for units that were saved in `directory`."""
     return {
         "token_list": units.names,
         "token_type": "bpe" if units.pieces else "char",

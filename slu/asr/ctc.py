@@ -9,7 +9,7 @@ from slu.kernels import kernel
 def _extend(
     emitted: np.ndarray, blanks: np.ndarray, entering: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each prefix and count of frames, the probability of ending in its last unit, or blank."""
+    """Return each prefix's probability at each frame of ending in its last unit, or in blank."""
     in_unit = np.zeros(entering.shape)
     in_blank = np.zeros(entering.shape)
     for row in range(len(entering)):
@@ -20,7 +20,7 @@ def _extend(
 
 
 class CtcScorer:
-    """Probabilities are scaled and not logged, so that a step is one product of matrices."""
+    """A CTC prefix scorer. It scales probabilities, so that a step is one matrix product."""
 
     def __init__(self, log_probs: np.ndarray, blank: int, end: int) -> None:
         self._probs = np.exp(log_probs.astype(np.float64))

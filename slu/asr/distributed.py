@@ -16,11 +16,11 @@ def _node(rank: int, words: list[str]) -> None:
 
 
 def train_on_nodes(config: Path, nodes: int, ngpu: int) -> None:
-    """Within a Slurm job each of its nodes takes part. Elsewhere, CPU processes stand for them."""
-    meeting = config.absolute().with_name(".rendezvous")
-    meeting.unlink(missing_ok=True)
+    """Train on every node of the Slurm job, or without Slurm in as many CPU processes."""
+    rendezvous = config.absolute().with_name(".rendezvous")
+    rendezvous.unlink(missing_ok=True)
     words = ["--config", str(config), "--dist_world_size", str(nodes)]
-    words += ["--dist_init_method", f"file://{meeting}"]
+    words += ["--dist_init_method", f"file://{rendezvous}"]
     words += ["--dist_backend", "nccl" if ngpu else "gloo"]
     if os.environ.get("SLURM_JOB_NUM_NODES") == str(nodes):
         # Since Slurm 22.05, srun does not inherit the job's CPUs for each task.

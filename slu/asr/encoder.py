@@ -53,12 +53,12 @@ class VggBlstmEncoder(AbsEncoder):
     def forward(
         self, xs_pad: Tensor, ilens: Tensor, prev_states: Tensor | None = None
     ) -> tuple[Tensor, Tensor, None]:
-        def spoken(frames: int) -> Tensor:
+        def mask(frames: int) -> Tensor:
             return torch.arange(frames, device=ilens.device) < ilens[:, None]
 
-        maps = xs_pad[:, None] * spoken(xs_pad.shape[1])[:, None, :, None]
+        maps = xs_pad[:, None] * mask(xs_pad.shape[1])[:, None, :, None]
         for number, convolution in enumerate(self.convolutions):
-            maps = convolution(maps).relu() * spoken(maps.shape[2])[:, None, :, None]
+            maps = convolution(maps).relu() * mask(maps.shape[2])[:, None, :, None]
             if number % 2:
                 maps, ilens = nn.functional.max_pool2d(maps, 2, ceil_mode=True), (ilens + 1) // 2
         states = self.norm(maps.transpose(1, 2).flatten(2))
@@ -68,4 +68,4 @@ class VggBlstmEncoder(AbsEncoder):
         ):
             both = [ahead(states)[0], reverse(back(reverse(states, ilens))[0], ilens)]
             states = project(torch.cat(both, dim=-1))
-        return states * spoken(states.shape[1])[..., None], ilens, None
+        return states * mask(states.shape[1])[..., None], ilens, None

@@ -24,13 +24,13 @@ FEATURES = "features.json"
 
 
 def features_of(model: Path, default: FeatureSettings) -> FeatureSettings:
-    """The filterbanks that a model was trained on, which only our own trainings record."""
+    """Return the filterbank settings that one of our trainings recorded, or else `default`."""
     path = (model.parent if model.is_file() else model) / FEATURES
     return convert(read_json(path), FeatureSettings, path) if path.exists() else default
 
 
 def sample_rate(checkpoint: Checkpoint, features: FeatureSettings) -> int | None:
-    """The rate of a model's own front end, or None if it reads these filterbanks."""
+    """Return the rate of a model's own front end, or None if it reads these filterbanks."""
     bins = checkpoint.config.get("input_size")
     if bins is None:
         rate = (checkpoint.config.get("frontend_conf") or {}).get("fs", 16000)

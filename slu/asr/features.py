@@ -18,7 +18,7 @@ _INT16_SCALE = 32768
 
 
 def filterbanks(audio: Audio, settings: FeatureSettings, speed: float = 1.0) -> np.ndarray:
-    """A row every 10 ms, and no rows for silence."""
+    """Return the log mel filterbanks, with a row every 10 ms and no rows for silence."""
     samples = audio.speech(settings.rate, speed) * _INT16_SCALE
     if not len(samples):
         return np.zeros((0, settings.bins), np.float32)
@@ -39,7 +39,7 @@ def dump_features(
     data: Path,
     out: Path,
     settings: FeatureSettings,
-    home: Path | None = None,
+    destination: Path | None = None,
     raw: bool = False,
     share: Share = (1, 1),
 ) -> None:
@@ -65,19 +65,19 @@ def dump_features(
                 frames[prefix + original], originals[prefix + original] = str(len(rows)), original
                 yield prefix + original, rows
 
-    write_archive(out / "feats.ark", compute(), home)
-    write_archive(out / "cmvn.ark", sorted(stats.items()), home)
+    write_archive(out / "feats.ark", compute(), destination)
+    write_archive(out / "cmvn.ark", sorted(stats.items()), destination)
     write_table(out / "utt2num_frames", frames)
     write_table(out / "utt2uniq", originals)
 
 
-def merge_features(shards: Sequence[Path], out: Path, home: Path | None = None) -> None:
+def merge_features(shards: Sequence[Path], out: Path, destination: Path | None = None) -> None:
     """Join what `dump_features` wrote for each share of a set."""
     arrays = (entry for shard in shards for entry in Archive(shard / "feats.scp").items())
-    write_archive(out / "feats.ark", arrays, home)
+    write_archive(out / "feats.ark", arrays, destination)
     stats: dict[str, np.ndarray] = {}
     for speaker, total in (e for shard in shards for e in Archive(shard / "cmvn.scp").items()):
         stats[speaker] = stats.get(speaker, 0) + total.astype(np.float64)
-    write_archive(out / "cmvn.ark", sorted(stats.items()), home)
+    write_archive(out / "cmvn.ark", sorted(stats.items()), destination)
     for name in ("utt2num_frames", "utt2uniq"):
         write_table(out / name, {k: v for s in shards for k, v in read_table(s / name).items()})

@@ -35,7 +35,7 @@ class AudioFrontEnd:
     def hear(
         self, recording: PathLike | tuple[np.ndarray, int], given: Sequence[Hypothesis] = ()
     ) -> tuple[dict[str, list[Hypothesis]], np.ndarray | None]:
-        """Each source's n-best list, as stages 6 and 7 make it, and stage 8's vector."""
+        """Return each source's n-best list (stages 6 and 7) and the acoustic vector (8)."""
         settings, lists, vector = self.settings, {}, None
         audio = Audio.of(*recording) if isinstance(recording, tuple) else read_audio(recording)
         with self._lock:
@@ -47,8 +47,8 @@ class AudioFrontEnd:
             if settings.rescore:
                 best = given[0].text if given else None
                 lists[RESCORED] = self._rescorer.rescore(lists[settings.rescore.source], best)
-        heard = {
+        hypotheses = {
             name: [Hypothesis(each.text, round(each.score, 4)) for each in lists[name]]
             for name in settings.sources
         }
-        return heard, vector
+        return hypotheses, vector

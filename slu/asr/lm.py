@@ -19,7 +19,7 @@ class NeuralLm:
 
     @torch.inference_mode()
     def score(self, texts: Sequence[str]) -> list[float]:
-        """The log probability of each normalised text."""
+        """Return the log probability of each normalised text."""
         rows = [
             torch.tensor(self.checkpoint.units.encode(text), dtype=torch.long) for text in texts
         ]
@@ -28,7 +28,7 @@ class NeuralLm:
         return list((-self._network.nll(batch, lengths)[0].sum(dim=1)).tolist())
 
     def numbers(self, spellings: Sequence[bytes], end: int) -> list[int]:
-        """Its own number for each unit of a recogniser."""
+        """Return this model's index for each unit of a recogniser."""
         units = self.checkpoint.units
         own = {spelling.lower(): n for n, spelling in enumerate(units.spellings()) if spelling}
         if max(len(each.decode(errors="ignore")) for each in spellings) > 1 and not units.pieces:

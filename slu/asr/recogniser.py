@@ -1,4 +1,4 @@
-"""What every kind of recogniser offers."""
+"""The interface that every kind of recogniser has."""
 
 import importlib
 from pathlib import Path
@@ -15,20 +15,20 @@ if TYPE_CHECKING:
 
 
 class Encoded(NamedTuple):
-    """The encoder's states, of which the first `frames` are of the recording and no padding."""
+    """The encoder's states. The first `frames` are of the recording, and the rest are padding."""
 
     states: "Tensor"
     frames: int
     ctc: np.ndarray | None = None
 
     def pooled(self) -> np.ndarray:
-        """Li 2019's "ASR features": the last state, then the maximum and the mean over time."""
+        """Return Li 2019's "ASR features": the last state, and the maximum and mean states."""
         states = np.asarray(self.states[: self.frames].float().cpu())
         return np.concatenate([states[-1], states.max(axis=0), states.mean(axis=0)])
 
 
 class Recogniser(Protocol):
-    """`spellings` are what its units add to a text, and `width` is the size of a state."""
+    """A recogniser. `spellings` holds each unit's text, and `width` is the size of a state."""
 
     spellings: list[bytes]
     end: int
@@ -36,15 +36,15 @@ class Recogniser(Protocol):
     features: FeatureSettings | None
 
     def prepare(self, audio: Audio) -> np.ndarray:
-        """What `encode` reads: the filterbanks that `features` describes, or else samples."""
+        """Return the input of `encode`: the filterbanks of `features`, or else samples."""
 
     def encode(self, inputs: np.ndarray) -> Encoded: ...
 
     def scorers(self, encoded: Encoded, ctc_weight: float) -> dict[str, tuple[float, Scorer]]:
-        """Its own scorers with their weights, and none if it hears no speech."""
+        """Return the model's scorers with their weights, or none if it detects no speech."""
 
     def limit(self, encoded: Encoded) -> int:
-        """The most units that a hypothesis can have."""
+        """Return the most units that a hypothesis can have."""
 
     def pack(self, directory: Path) -> None:
         """Write a directory that `load_recogniser` reads, with no pickle in it."""
@@ -53,7 +53,7 @@ class Recogniser(Protocol):
 def load_recogniser(
     model: str | Path, language: str, features: FeatureSettings, device: str = "cpu"
 ) -> Recogniser:
-    """An ESPnet model's folder or weights file, or a Hugging Face model's folder or name."""
+    """Load an ESPnet model's folder or weights file, or a Hugging Face folder or name."""
     path = Path(model)
     is_espnet = path.is_file() or (path.is_dir() and not (path / "config.json").exists())
     module = importlib.import_module(f"slu.asr.{'espnet' if is_espnet else 'hub'}")

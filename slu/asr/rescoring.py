@@ -42,7 +42,7 @@ class Rescorer:
     def load(
         cls, directory: Path, language: str, device: str, lm: Path | None = None
     ) -> "Rescorer":
-        """What `slu make-rescorer` wrote, perhaps with another neural model."""
+        """Load what `slu make-rescorer` wrote. `lm` replaces its neural model."""
         own, arpa = (
             path if path.exists() else None for path in (directory / "lm", directory / ARPA)
         )
@@ -62,10 +62,10 @@ class Rescorer:
         return sorted(rescored, key=lambda each: -each.score)
 
     def candidates(self, found: Sequence[Scored], given: str | None = None) -> list[Scored]:
-        """Distinct texts, with all that is known of each as its parts.
+        """Return the distinct texts, each with its rescoring features as its `parts`.
 
         A given 1-best that the search did not find has no acoustic score. It takes those of the
-        search's best, and the weight of `unheard` says how much that flatters it.
+        search's best, and the weight of `unheard` corrects for the advantage that this gives it.
         """
         rows: dict[str, dict[str, float]] = {}
         for each in found or [Scored("", 0.0, {})]:
@@ -97,9 +97,9 @@ class Rescorer:
         start = np.array([float(name == FIRST_PASS) for name in names])
 
         def risk(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            chances = softmax(values @ weights + absent, axis=1)
-            expected = (chances * errors).sum(axis=1, keepdims=True)
-            slope = np.einsum("uc,ucn->n", chances * (errors - expected), values)
+            probabilities = softmax(values @ weights + absent, axis=1)
+            expected = (probabilities * errors).sum(axis=1, keepdims=True)
+            slope = np.einsum("uc,ucn->n", probabilities * (errors - expected), values)
             away = weights - start
             return expected.sum() + _PULL * away @ away, slope + 2 * _PULL * away
 

@@ -9,14 +9,14 @@ from torch import Tensor
 
 
 def _pick(state: Any, rows: Tensor) -> Any:
-    """Some rows of every tensor of a state, whose shape depends on the kind of attention."""
+    """Select rows of every tensor in a nested state of the attention."""
     if isinstance(state, list | tuple):
         return type(state)(_pick(part, rows) for part in state)
     return None if state is None else state[rows]
 
 
 class RnnScorer:
-    """ESPnet's `RNNDecoder`, whose own `score` takes one hypothesis at a time."""
+    """A beam scorer for ESPnet's `RNNDecoder`, whose own `score` takes one hypothesis."""
 
     def __init__(self, decoder: Any, states: Tensor) -> None:
         self._decoder, self._states = decoder, states
@@ -51,7 +51,7 @@ class RnnScorer:
 
 
 class BatchScorer:
-    """Anything with ESPnet's `batch_score`. `own` gives its number for each unit of the search."""
+    """A scorer for a module with ESPnet's `batch_score`. `own` maps our units to its own."""
 
     def __init__(self, module: Any, states: Tensor, start: int, own: Sequence[int]) -> None:
         self._module, self._states, self._own = module, states, np.asarray(own)

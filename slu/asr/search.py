@@ -16,17 +16,17 @@ _MARGIN = 15.0
 
 
 class Scorer(Protocol):
-    """It starts with one empty hypothesis."""
+    """A model that scores extensions of a beam, which starts as one empty hypothesis."""
 
     def score(self) -> np.ndarray:
-        """Log scores, a row for each hypothesis and a column for each unit."""
+        """Return log scores, with a row for each hypothesis and a column for each unit."""
 
     def advance(self, parents: np.ndarray, units: np.ndarray) -> None:
-        """Keep these extensions of these hypotheses."""
+        """Make the new beam by extending each of `parents` with its unit."""
 
 
 class Scored(NamedTuple):
-    """A hypothesis, its weighted score, and each scorer's own."""
+    """A hypothesis with its weighted score, and in `parts` each scorer's unweighted one."""
 
     text: str
     score: float
@@ -34,15 +34,15 @@ class Scored(NamedTuple):
 
 
 def _best(scores: np.ndarray, count: int) -> np.ndarray:
-    """The places of the highest finite scores, in order."""
-    places = np.flatnonzero(scores > -np.inf)
-    if len(places) > count:
-        places = places[np.argpartition(-scores[places], count)[:count]]
-    return places[np.argsort(-scores[places], kind="stable")]
+    """Return the indices of the highest finite scores, best first."""
+    indices = np.flatnonzero(scores > -np.inf)
+    if len(indices) > count:
+        indices = indices[np.argpartition(-scores[indices], count)[:count]]
+    return indices[np.argsort(-scores[indices], kind="stable")]
 
 
 class Search(NamedTuple):
-    """`bias` scores a text so far, given whether it has ended. `tidy` gives its final form."""
+    """A beam search. `bias` scores a partial or ended text, and `tidy` normalises one."""
 
     spellings: Sequence[bytes]
     end: int
@@ -54,7 +54,7 @@ class Search(NamedTuple):
     def run(
         self, scorers: Mapping[str, Scorer], weights: Mapping[str, float], limit: int
     ) -> list[Scored]:
-        """The best distinct texts of at most `limit` units."""
+        """Return the best distinct texts of at most `limit` units, best first."""
         texts, totals = [b""], np.zeros(1)
         parts = {name: np.zeros(1) for name in [*scorers, "length"]}
         ended: dict[str, Scored] = {}
@@ -66,8 +66,8 @@ class Search(NamedTuple):
             # No extension that is this far behind its own best rival can be kept.
             gains[gains < gains.max(axis=1, keepdims=True) - 2 * _MARGIN] = -np.inf
             flat = (gains + totals[:, None].astype(gains.dtype)).ravel()
-            places = _best(flat, self.beam * (_BIAS_BEAM if self.bias else 2))
-            parents, units = np.divmod(places, gains.shape[1])
+            indices = _best(flat, self.beam * (_BIAS_BEAM if self.bias else 2))
+            parents, units = np.divmod(indices, gains.shape[1])
             totals = totals[parents] + gains[parents, units] + weights.get("length", 0)
             parts = {
                 name: part[parents] + (rows[name][parents, units] if name in rows else 1)

@@ -87,7 +87,7 @@ class SourceSettings(Settings, frozen=True):
         }
 
     def first_choice(self) -> dict[str, float]:
-        """The middle value of each weight, where tuning starts."""
+        """Return the middle value of each weight, where tuning starts."""
         return {name: values[len(values) // 2] for name, values in self.choices().items()}
 
     @property
@@ -99,7 +99,7 @@ class SourceSettings(Settings, frozen=True):
 
 
 class RescoreSettings(Settings, frozen=True):
-    """`given` names hypotheses of the corpus whose 1-best joins the list: Li's 10+1."""
+    """Li's 10+1 rescoring. `given` names a source whose 1-best joins the list."""
 
     source: Name
     given: str | None = None
@@ -120,7 +120,7 @@ class AsrSettings(Settings, frozen=True):
     encoder: str | None = None
 
     def names(self) -> list[str]:
-        """The sources that stages 6 and 7 make."""
+        """Return the names of the sources that stages 6 and 7 make."""
         return [*self.sources, *([RESCORED] if self.rescore else [])]
 
     def __post_init__(self) -> None:
@@ -149,7 +149,7 @@ class AsrSettings(Settings, frozen=True):
 
 
 class FrontEndSettings(Settings, frozen=True):
-    """What a packed model does with audio. `mean` stands for the acoustic features of a text."""
+    """A packed model's audio settings. `mean` is used as the acoustic features of a text."""
 
     sources: list[Name]
     rescore: RescoreSettings | None = None
@@ -161,6 +161,6 @@ class FrontEndSettings(Settings, frozen=True):
         return (self.rescore and self.rescore.given) or ""
 
     def directories(self) -> list[str]:
-        """The sources that it needs, the rescorer included."""
+        """Return the names of the sources that are needed, the rescorer included."""
         names = [*self.sources, self.rescore and self.rescore.source, self.encoder]
         return [name for name in dict.fromkeys(names) if isinstance(name, str)]

@@ -11,7 +11,7 @@ type Share = Sequence[int]
 
 
 def keys_of(data: Path, share: Share = (1, 1)) -> list[str]:
-    """The utterances of share K of N. A speaker is in one share, if there are enough of them."""
+    """Return the utterances of share K of N. Speakers stay whole if there are at least N."""
     speakers = DataDir(data).table("utt2spk") or {key: key for key in Recordings(data).keys}
     number, count = share
     if len(set(speakers.values())) < count:
@@ -21,7 +21,7 @@ def keys_of(data: Path, share: Share = (1, 1)) -> list[str]:
 
 
 def transcripts(data: Path, language: str, hold_out: Share | None = None) -> dict[str, str]:
-    """A set's normalised transcripts, less a fold if the set is `train`."""
+    """Return a set's normalised transcripts, less the fold `hold_out` if it is `train`."""
     left = set(keys_of(data, hold_out)) if hold_out and data.name == "train" else set()
     texts = DataDir(data).text
     return {key: normalise(text, language) for key, text in texts.items() if key not in left}

@@ -34,7 +34,7 @@ FILE = "source.json"
 
 
 class Parts(NamedTuple):
-    """Where a source's models are. Only the recogniser is required."""
+    """The paths of a source's models. Only the recogniser is required."""
 
     model: Path
     lm: Path | None = None
@@ -96,7 +96,7 @@ class Source:
 
     @torch.inference_mode()
     def encode(self, inputs: np.ndarray) -> Encoded | None:
-        """The encoder's output for what the recogniser's `prepare` gave, or None for silence."""
+        """Encode what the recogniser's `prepare` returned. Return None for silence."""
         return self.recogniser.encode(inputs) if len(inputs) else None
 
     def encode_set(
@@ -124,7 +124,7 @@ class Source:
 
     @torch.inference_mode()
     def search(self, encoded: Encoded | None, weights: Weights | None = None) -> list[Scored]:
-        """The n-best list, which for silence is one empty hypothesis."""
+        """Return the n-best list, which for silence is one empty hypothesis."""
         found, weights = [], weights or self.weights
         if encoded and (own := self.recogniser.scorers(encoded, weights["ctc"])):
             scorers = {name: scorer for name, (_, scorer) in own.items()}
@@ -136,7 +136,7 @@ class Source:
         return found or [Scored("", 0.0, {})]
 
     def tune(self, examples: Iterable[tuple[Encoded | None, str]]) -> None:
-        """Of the weights that the settings offer, take those with the fewest character errors."""
+        """Choose, from the weights that the settings list, those with the fewest errors."""
         examples = list(examples)
 
         def accuracy(weights: Weights) -> float:

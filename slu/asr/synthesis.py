@@ -22,7 +22,7 @@ VOICES = {
 _ACCENTS = {"en": ["en-us", "en-us", "en-us-nyc", "en"], "es": ["es", "es-419"]}
 
 
-def _spoken(text: str, language: str) -> str:
+def _espeak_text(text: str, language: str) -> str:
     words = tokens(text, language)
     if language.split("-")[0] == "zh":
         from pypinyin import Style, lazy_pinyin
@@ -38,7 +38,7 @@ def _spoken(text: str, language: str) -> str:
 
 
 def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "") -> Audio:
-    """The key and the seed choose the voice and all else that varies."""
+    """Speak a text. The key and the seed choose the voice, rate, pitch and noise."""
     rng = np.random.default_rng([settings.seed, zlib.crc32(key.encode())])
     accents = ["cmn-latn-pinyin"] if language.split("-")[0] == "zh" else _ACCENTS.get(language)
     voice = f"{rng.choice(accents or [language])}+{rng.choice(VOICES[settings.voices].split())}"
@@ -47,7 +47,7 @@ def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "")
         for ends in (settings.words_a_minute, settings.pitch, settings.snr)
     )
     sound, rate = espeak.speak(
-        _spoken(text, language), voice, round(speed), round(pitch), int(rng.integers(1 << 30))
+        _espeak_text(text, language), voice, round(speed), round(pitch), int(rng.integers(1 << 30))
     )
     # Played a little faster or slower, a voice has another vocal tract.
     speech = Audio(np.frombuffer(sound, np.int16) / np.float32(32768), rate)

@@ -46,10 +46,10 @@ class Speech(NamedTuple):
 
 
 class Run(NamedTuple):
-    """`home` is where `out` will be moved when it is finished. `ngpu` is for each node."""
+    """A training run. `out` is moved to `destination` when it ends. `ngpu` is for each node."""
 
     out: Path
-    home: Path
+    destination: Path
     epochs: int
     seed: int = 0
     ngpu: int = 0
@@ -57,7 +57,7 @@ class Run(NamedTuple):
 
 
 def read_options(path: Path, task: Any) -> dict[str, Any]:
-    """A training configuration whose keys ESPnet knows."""
+    """Read a training configuration, and refuse a key that ESPnet does not know."""
     config, known = read_config(path), vars(task.get_parser().parse_args([]))
     if unknown := sorted(config.keys() - known.keys()):
         raise InputError(f"{path}: unknown key '{unknown[0]}'. {suggest(unknown[0], known)}")
@@ -96,7 +96,7 @@ def _write_speech(directory: Path, sets: Sequence[Speech], units: Units, width: 
 
 
 def _write_stats(path: Path, sets: Sequence[Speech]) -> None:
-    """Kaldi's CMVN statistics of all speakers, as ESPnet's `global_mvn` reads them."""
+    """Write the summed CMVN statistics of all speakers, for ESPnet's `global_mvn`."""
     speakers = [each for speech in sets for each in Archive(speech.features / "cmvn.scp").values()]
     total = np.sum(speakers, axis=0, dtype=np.float64)
     np.savez(path, count=total[0, -1], sum=total[0, :-1], sum_square=total[1, :-1])
@@ -130,9 +130,9 @@ def _train(task: Any, config: dict[str, Any], units: Units, run: Run, **kinds: s
         root.setLevel(level)
     (run.out / BACKUP).unlink(missing_ok=True)
     # So that ESPnet's own programs find these files after the move.
-    saved = read_config(run.out / CONFIG) | describe_units(units, run.home.absolute())
+    saved = read_config(run.out / CONFIG) | describe_units(units, run.destination.absolute())
     if "stats_file" in (saved.get("normalize_conf") or {}):
-        saved["normalize_conf"]["stats_file"] = str(run.home.absolute() / STATS)
+        saved["normalize_conf"]["stats_file"] = str(run.destination.absolute() / STATS)
     write_config(run.out / CONFIG, saved | {"use_preprocessor": True})
 
 

@@ -1,4 +1,4 @@
-"""What a recogniser writes: characters or sentencepiece pieces, listed as ESPnet lists them."""
+"""A recogniser's output units: characters or sentencepiece pieces, listed as ESPnet lists them."""
 
 import io
 from collections import Counter
@@ -23,13 +23,13 @@ class Units:
     def __init__(self, names: Sequence[str], pieces: bytes | None = None) -> None:
         self.names = list(names)
         self.pieces = pieces
-        self._cutter = pieces and sentencepiece.SentencePieceProcessor(model_proto=pieces)
+        self._tokeniser = pieces and sentencepiece.SentencePieceProcessor(model_proto=pieces)
         self._numbers = {name: number for number, name in enumerate(names)}
         self._capitals = 2 * sum(map(str.isupper, names)) > sum(map(str.islower, names))
 
     @classmethod
     def learn(cls, sentences: Sequence[str], pieces: int | None = None) -> "Units":
-        """Characters, or at most `pieces` pieces, the commonest first."""
+        """Learn characters, or at most `pieces` sentencepiece units, the commonest first."""
         if not any(sentences):
             raise InputError("there is no text to take a recogniser's units from.")
         if not pieces:
@@ -48,8 +48,10 @@ class Units:
             eos_id=-1,
             minloglevel=2,
         )
-        cutter = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
-        return cls([BLANK, *map(cutter.id_to_piece, range(len(cutter))), END], model.getvalue())
+        tokeniser = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+        return cls(
+            [BLANK, *map(tokeniser.id_to_piece, range(len(tokeniser))), END], model.getvalue()
+        )
 
     @classmethod
     def load(cls, directory: Path) -> "Units":
@@ -63,18 +65,18 @@ class Units:
 
     def encode(self, text: str) -> list[int]:
         text = text.upper() if self._capitals else text
-        if self._cutter:
-            names: Iterable[str] = self._cutter.encode(text, out_type=str)
+        if self._tokeniser:
+            names: Iterable[str] = self._tokeniser.encode(text, out_type=str)
         else:
             names = (SPACE if character == " " else character for character in text)
         return [self._numbers.get(name, self._numbers[UNKNOWN]) for name in names]
 
     def find(self, names: Iterable[str]) -> list[int | None]:
-        """Where each name is in this list, if need be in another case."""
+        """Return each name's index in this list, ignoring case if there is no exact match."""
         folded = {name.casefold(): number for name, number in self._numbers.items()}
         return [self._numbers.get(name, folded.get(name.casefold())) for name in names]
 
     def spellings(self) -> list[bytes]:
-        """What each unit adds to the text."""
+        """Return the bytes that each unit adds to the text."""
         marks = {BLANK: "", UNKNOWN: "", END: "", SPACE: " "}
         return [marks.get(name, name).replace("▁", " ").encode() for name in self.names]

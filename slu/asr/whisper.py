@@ -28,12 +28,12 @@ def _attend(attention: Any, rows: Tensor, keys: Tensor, values: Tensor) -> Tenso
     return output
 
 
-def _remember(attention: Any, rows: Tensor) -> Tensor:
+def _keys_and_values(attention: Any, rows: Tensor) -> Tensor:
     return torch.stack([_heads(attention, p(rows)) for p in (attention.k_proj, attention.v_proj)])
 
 
 class WhisperScorer:
-    """The decoder, a step at a time.
+    """A scorer that runs Whisper's decoder one step at a time, with cached attention.
 
     The beam shares one copy of the encoder's keys and values, where `generate` keeps one for each
     hypothesis and reorders them all at every step.
@@ -42,10 +42,10 @@ class WhisperScorer:
     def __init__(self, network: Any, states: Tensor, prompt: list[int], banned: Tensor) -> None:
         self._network, self._banned = network, banned
         self._decoder = network.model.decoder
-        self._heard = [
-            _remember(layer.encoder_attn, states[None]) for layer in self._decoder.layers
+        self._cross_cache = [
+            _keys_and_values(layer.encoder_attn, states[None]) for layer in self._decoder.layers
         ]
-        self._said = [heard[:, :, :, :0] for heard in self._heard]
+        self._self_cache = [cross[:, :, :, :0] for cross in self._cross_cache]
         self.opening = network.proj_out(self._step(np.array(prompt[:1])))[0].softmax(dim=-1)
         for unit in prompt[1:]:
             self._top = self._step(np.array([unit]))
@@ -53,14 +53,17 @@ class WhisperScorer:
     def _step(self, units: np.ndarray) -> Tensor:
         decoder = self._decoder
         rows = decoder.embed_tokens(torch.as_tensor(units, device=self._banned.device))[:, None]
-        rows = rows + decoder.embed_positions.weight[self._said[0].shape[3]]
+        rows = rows + decoder.embed_positions.weight[self._self_cache[0].shape[3]]
         for number, layer in enumerate(decoder.layers):
             normed = layer.self_attn_layer_norm(rows)
-            said = torch.cat([self._said[number], _remember(layer.self_attn, normed)], dim=3)
-            self._said[number] = said
-            rows = rows + _attend(layer.self_attn, normed, *said)
+            cache = torch.cat(
+                [self._self_cache[number], _keys_and_values(layer.self_attn, normed)], dim=3
+            )
+            self._self_cache[number] = cache
+            rows = rows + _attend(layer.self_attn, normed, *cache)
             normed = layer.encoder_attn_layer_norm(rows).transpose(0, 1)
-            rows = rows + _attend(layer.encoder_attn, normed, *self._heard[number]).transpose(0, 1)
+            attended = _attend(layer.encoder_attn, normed, *self._cross_cache[number])
+            rows = rows + attended.transpose(0, 1)
             rows = rows + layer.fc2(layer.activation_fn(layer.fc1(layer.final_layer_norm(rows))))
         top: Tensor = decoder.layer_norm(rows[:, 0])
         return top
@@ -71,7 +74,7 @@ class WhisperScorer:
 
     def advance(self, parents: np.ndarray, units: np.ndarray) -> None:
         rows = torch.as_tensor(parents, device=self._banned.device)
-        self._said = [said[:, rows] for said in self._said]
+        self._self_cache = [cache[:, rows] for cache in self._self_cache]
         self._top = self._step(units)
 
 
@@ -98,7 +101,7 @@ class WhisperRecogniser(Pretrained):
     def encode(self, inputs: np.ndarray) -> Encoded:
         if len(inputs) > self.extractor.n_samples:
             raise InputError(
-                f"Whisper hears at most {self.extractor.chunk_length} s. Cut the recording up."
+                f"Whisper takes at most {self.extractor.chunk_length} s. Cut the recording up."
             )
         states = self.network.model.encoder(self.extract(inputs).input_features)[0][0]
         return Encoded(states, len(inputs) // _SAMPLES_A_STATE)

@@ -17,14 +17,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--threshold",
         type=float,
         default=DEFAULT_THRESHOLD,
-        help="the most phone edits allowed for each phone heard (default: %(default)s)",
+        help="the most phone edits allowed for each recognised phone (default: %(default)s)",
     )
 
 
 @inputs_protected()
 def run(args: Namespace) -> None:
     if not 0 <= args.threshold <= 10:
-        raise InputError("--threshold is a share of the phones heard, such as 0.4.")
+        raise InputError("--threshold is a share of the recognised phones, such as 0.4.")
     domain = Domain.load(args.lang)
     table = read_semantic(args.input)
     repaired = {key: domain.eliminate_errors(items, args.threshold) for key, items in table.items()}

@@ -87,7 +87,7 @@ def _read(source: dict[str, str], settings: InputSettings) -> readers.Source:
 
 
 def graphs(args: Namespace, rover: bool) -> Iterator[tuple[str, WordGraph]]:
-    """A graph for every utterance that some source has."""
+    """Return the graph of every utterance that some source has."""
     if not args.sources:
         raise InputError(f"give a source: {', '.join(f'--{kind}' for kind in _KINDS)}.")
     if args.sound and not args.language:

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     reference, hypothesis = read_parsed(args.reference, words), read_parsed(args.hypothesis, words)
     missing = count_missing(reference, hypothesis)
-    edits = count_edits((said, hypothesis.get(key, [])) for key, said in reference.items())
+    edits = count_edits((reference[key], hypothesis.get(key, [])) for key in reference)
     if args.json:
         totals = {"errors": edits.errors, "rate": edits.rate, "missing": missing}
         print(json.dumps(edits._asdict() | totals))

@@ -43,17 +43,17 @@ def _turns(path: Path, set_name: str) -> Iterator[Turn]:
     audios = path.parent.resolve() / "audios"
     for number, dialogue in enumerate(dialogues, 1):
         speaker = f"{set_name}{number:05}"
-        said = dialogue if isinstance(dialogue, list) else dialogue.utterances
-        for position, utterance in enumerate(said, 1):
+        utterances = dialogue if isinstance(dialogue, list) else dialogue.utterances
+        for position, utterance in enumerate(utterances, 1):
             turn = Turn(f"{speaker}_{position:03}", speaker)
             if utterance.manual_transcript is not None:
                 turn.text = _MARKS.sub("", utterance.manual_transcript)
             if utterance.semantic is not None:
                 parts = ([(part or "").strip() for part in item] for item in utterance.semantic)
                 turn.items = [Item(act, *(part or None for part in rest)) for act, *rest in parts]
-            heard = utterance.asr_1best or ""
+            hypothesis = utterance.asr_1best or ""
             turn.hyps["given"] = [
-                Hypothesis("" if heard in _NO_HYPOTHESIS else _MARKS.sub("", heard))
+                Hypothesis("" if hypothesis in _NO_HYPOTHESIS else _MARKS.sub("", hypothesis))
             ]
             if utterance.wav_id and audios.is_dir():
                 turn.wav = str(audios / f"{utterance.wav_id}.wav")

@@ -44,7 +44,7 @@ class _Label(msgspec.Struct):
 
 
 def _values(words: tuple[str, ...], forms: dict[tuple[str, ...], Item]) -> Iterator[Item]:
-    """The sentences carry no slots, so each gets the longest listed values that it spells."""
+    """Yield the longest listed values that a sentence spells, since the corpus marks none."""
     start = 0
     while start < len(words):
         runs = (words[start:end] for end in range(len(words), start, -1))
@@ -62,12 +62,12 @@ def _recordings(data: Path) -> Iterator[Turn]:
         log.warning("%d of %d labelled orders have no recording", absent, len(labels))
     for name, label in labels.items():
         if file := files.get(Path(name).stem):
-            values = (Item(DEFAULT_ACT, slot, said.strip()) for slot, said in label.slots.items())
+            values = (Item(DEFAULT_ACT, slot, value.strip()) for slot, value in label.slots.items())
             yield Turn(file.stem, file.stem, items=[Item(label.intent), *values], wav=str(file))
 
 
 def read(root: Path, others: str = "") -> Corpus:
-    """`others` names a domain file of sentences that are no orders, which the corpus lacks."""
+    """Read the corpus. `others` names a domain file of sentences that are not orders."""
     if not (found := sorted(root.glob("**/luis/barista.json"))):
         raise InputError(f"{root} has no data/luis/barista.json.")
     model = convert(read_json(found[0]), _Model, found[0])

@@ -1,4 +1,4 @@
-"""What every corpus gets once its sets are written: held-out sets, an ontology and a summary."""
+"""The last step of preparation: held-out sets, the ontology and the summary."""
 
 import logging
 import os

@@ -18,7 +18,7 @@ _INTENT = re.compile(r"#\s*intent\s*[:=](.*)")
 
 
 def tagged_turn(key: str, words: list[str], tags: list[str], others: list[Item]) -> Turn:
-    """A turn whose items are its spans, and `others`."""
+    """Return a turn whose items are `others` and those of its tagged spans."""
     spans = to_spans(tags)
     items = [*others, *(label.with_value(join(words[start:end])) for start, end, label in spans)]
     return Turn(key, key, " ".join(words), items, tags=to_tags(spans, len(words)))

@@ -42,7 +42,7 @@ class Turn:
 
 @dataclass
 class Corpus:
-    """What a reader returns. With no ontology, one is drafted from the training labels."""
+    """A corpus as a reader returns it. With no ontology, one is drafted from its labels."""
 
     language: str
     sets: dict[str, list[Turn]]
@@ -78,10 +78,10 @@ def write_speakers(directory: Path, speakers: Mapping[str, str]) -> None:
 
 
 def invert(speakers: Mapping[str, str]) -> dict[str, str]:
-    spoken = defaultdict(list)
+    utterances = defaultdict(list)
     for key in sorted(speakers):
-        spoken[speakers[key]].append(key)
-    return {speaker: " ".join(keys) for speaker, keys in spoken.items()}
+        utterances[speakers[key]].append(key)
+    return {speaker: " ".join(keys) for speaker, keys in utterances.items()}
 
 
 def write_turns(directory: Path, turns: Iterable[Turn]) -> None:
@@ -118,7 +118,7 @@ class DataDir:
     """A set's tables, each read when first used. A table that the set lacks is empty."""
 
     def __init__(self, path: Path, keys: Container[str] | None = None) -> None:
-        """With `keys`, it holds only those utterances."""
+        """Open a data directory. With `keys`, only those utterances are read."""
         if not path.is_dir():
             raise InputError(f"there is no data directory {path}.")
         self.path, self._keys = path, keys

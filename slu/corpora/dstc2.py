@@ -93,7 +93,7 @@ class _Ontology(msgspec.Struct):
 
 
 def _files(root: Path) -> Iterator[tuple[PurePosixPath, bytes]]:
-    """The files that are read, from an unpacked tree and from archives, which stay packed."""
+    """Yield the files that are needed, from a tree or from archives, without unpacking."""
     for path in sorted(root.rglob("*")) if root.is_dir() else [root]:
         if _WANTED.fullmatch(path.name):
             yield PurePosixPath(path), path.read_bytes()
@@ -153,7 +153,7 @@ def _turns(call: str, log: _Log) -> Iterator[Turn]:
 
 
 def _ontology(written: _Ontology, train: Iterable[Turn]) -> Ontology:
-    """The release's, with the slot `this` and the value `dontcare` that its labels use."""
+    """Return the release's ontology, with the `this` and `dontcare` that its labels use."""
     slots = {
         name: Slot(tuple(values), unspoken=_DONT_CARE)
         for name, values in written.informable.items()
@@ -165,7 +165,7 @@ def _ontology(written: _Ontology, train: Iterable[Turn]) -> Ontology:
 
 
 def read(root: Path) -> Corpus:
-    """`root` is an archive of the release, or a folder of archives or of what they hold."""
+    """Read an archive of the release, or a folder of archives or of their contents."""
     calls: dict[str, list[Turn]] = {}
     labels: dict[str, _Labels] = {}
     lists: dict[str, list[str]] = {}

@@ -15,7 +15,7 @@ _SETS = {"train": "train", "dev": "eval", "test": "test"}
 
 
 def _spans(slots: str, text: str, words: list[str]) -> list[Span]:
-    """Slot offsets count characters. The tokens' own offsets may count bytes, so are not used."""
+    """Return the slots' token spans. Tokens are found in the text, as their offsets vary."""
     lower, places, end = text.lower(), [], 0
     for word in words:
         found = lower.find(word.lower(), end)
@@ -43,7 +43,7 @@ def _turns(path: Path, set_name: str) -> Iterator[Turn]:
 
 
 def read(root: Path, language: str = "es", domain: str = "") -> Corpus:
-    """`domain` keeps the intents of one of alarm, reminder and weather."""
+    """Read one language. `domain` keeps only the intents of alarm, reminder or weather."""
     sets = {}
     for name, stem in _SETS.items():
         patterns = (f"{stem}-{language}.tsv", f"{stem}-{language}_*.tsv")

@@ -11,7 +11,7 @@ FILE = "origin.json"
 
 
 class Origin(msgspec.Struct, frozen=True):
-    """The defaults describe data that a user wrote, which has no such file."""
+    """The contents of `origin.json`. The defaults hold for data that has no such file."""
 
     # The sets that were split off `train`.
     split_off: list[str] = []

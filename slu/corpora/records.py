@@ -51,7 +51,7 @@ type Record = dict[str, Any]
 
 
 def _cell(value: object) -> str:
-    """JSON's null is an empty cell, and its 0 is not."""
+    """Return a cell's text. JSON's null is empty, and its 0 is not."""
     return "" if value is None else str(value).strip()
 
 
@@ -118,7 +118,7 @@ def _marked_lines(path: Path) -> Iterator[tuple[int, Record]]:
 
 
 def _items(written: Any) -> list[Item]:
-    """From the written form, or a list of those, of [act, slot, value] lists or of objects."""
+    """Parse written items, or a list of strings, [act, slot, value] lists or objects."""
     if not isinstance(written, list):
         return parse_items(_cell(written))
     items = []

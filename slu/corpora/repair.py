@@ -25,7 +25,7 @@ def _foreign_files(tables: Tables) -> list[Path]:
 
 
 def _ordered_names(tables: Tables, speakers: dict[str, str]) -> dict[str, tuple[str, str]]:
-    """For each key, an id and a speaker that sort the same way."""
+    """Return an id and a speaker for each key, renamed if need be so that both sort alike."""
     if not first_misordered(speakers):
         return {key: (key, speaker) for key, speaker in speakers.items()}
     if _foreign_files(tables):

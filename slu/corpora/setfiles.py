@@ -1,4 +1,4 @@
-"""Which file of a folder holds which set."""
+"""Finding each set's file in a corpus's folder."""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""What a practitioner wants to know of a prepared corpus."""
+"""The summary of a prepared corpus: its sizes, labels and likely mistakes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

@@ -19,7 +19,7 @@ PARTIAL = ("context", "now", UNTRANSCRIBED, GENERATED, "utt2dur", "utt2num_frame
 
 
 class Fault(NamedTuple):
-    """`harmless` faults trouble only Kaldi's own tools. `drop` is an utterance that is unusable."""
+    """A fault. A `harmless` one troubles only Kaldi's tools. `drop` is an unusable utterance."""
 
     message: str
     harmless: bool = False
@@ -97,7 +97,7 @@ class Tables:
                 break
 
     def owner(self, name: str, key: str) -> str:
-        """The utterance that a line belongs to."""
+        """Return the utterance that a table's key belongs to."""
         return key.rpartition("-")[0] if name in self.nbest else key
 
     def place(self, name: str, key: str) -> str:
@@ -113,22 +113,22 @@ class Tables:
         yield from self._speaker_faults()
 
     def _key_faults(self) -> Iterator[Fault]:
-        homes = {key: name for name in reversed(self.complete) for key in self.rows[name]}
-        for key, home in homes.items():
+        table_of = {key: name for name in reversed(self.complete) for key in self.rows[name]}
+        for key, table in table_of.items():
             if lacking := [name for name in self.complete if key not in self.rows[name]]:
                 message = f"the key '{key}' is not in {', '.join(lacking)}."
-                yield Fault(f"{self.place(home, key)}: {message}", drop=key)
+                yield Fault(f"{self.place(table, key)}: {message}", drop=key)
         for name in (*self.partial, *self.nbest):
             for key in self.rows.get(name, ()):
-                if self.owner(name, key) not in homes:
+                if self.owner(name, key) not in table_of:
                     hint = " N-best keys end in a rank: u1-1." if name in self.nbest else ""
                     yield Fault(f"{self.place(name, key)}: '{key}' is no utterance here.{hint}")
         for name in self.nbest:
             scores, texts = name, name.removesuffix("score") + "text"
             if name.endswith("score") and {scores, texts} <= self.rows.keys():
                 for key in sorted(self.rows[scores].keys() ^ self.rows[texts].keys()):
-                    home, other = (scores, texts) if key in self.rows[scores] else (texts, scores)
-                    yield Fault(f"{self.place(home, key)}: the key '{key}' is not in {other}.")
+                    table, other = (scores, texts) if key in self.rows[scores] else (texts, scores)
+                    yield Fault(f"{self.place(table, key)}: the key '{key}' is not in {other}.")
 
     def _value_faults(self) -> Iterator[Fault]:
         text = self.rows.get("text", {})

@@ -12,7 +12,7 @@ from slu.kernels import kernel
 
 @kernel
 def distances(tokens: Ints, first: Ints, costs: Floats) -> Floats:
-    """The edit distance of each pair of sentences, over the longer one's length."""
+    """Return the edit distance of each pair of sentences, divided by the longer length."""
     count = len(first) - 1
     found, row = np.zeros((count, count)), np.empty(len(tokens) + 1)
     for a in range(count):
@@ -33,7 +33,7 @@ def distances(tokens: Ints, first: Ints, costs: Floats) -> Floats:
 
 @kernel
 def guide_tree(distance: Floats) -> Ints:
-    """UPGMA. Each row joins two clusters, which go on under the first one's number."""
+    """Return the UPGMA tree. Each row joins two clusters under the first one's number."""
     count = len(distance)
     sizes, joins = np.ones(count), np.empty((count - 1, 2), np.int32)
     for step in range(count - 1):
@@ -53,7 +53,7 @@ def guide_tree(distance: Floats) -> Ints:
 
 @kernel
 def _align_profiles(paired: Floats, alone_a: Floats, alone_b: Floats) -> tuple[Ints, Ints, int]:
-    """The cheapest merger of two profiles: the new place of each one's columns, and the width."""
+    """Align two profiles at least cost. Return each one's new columns, and the width."""
     rows, columns = paired.shape
     total, move = np.zeros((rows + 1, columns + 1)), np.zeros((rows + 1, columns + 1), np.int8)
     for i in range(rows + 1):
@@ -79,7 +79,7 @@ def _align_profiles(paired: Floats, alone_a: Floats, alone_b: Floats) -> tuple[I
 
 @kernel
 def align(tokens: Ints, first: Ints, costs: Floats) -> tuple[Ints, int]:
-    """Each token's column, and the number of columns. Each merger has the least sum of pairs."""
+    """Return each token's column, and the number of columns. Merges minimise the sum of pairs."""
     count = len(first) - 1
     column, cluster = np.empty(len(tokens), np.int32), np.empty(len(tokens), np.int32)
     widths, sizes = np.empty(count, np.int64), np.ones(count)
@@ -118,7 +118,7 @@ def align(tokens: Ints, first: Ints, costs: Floats) -> tuple[Ints, int]:
 def build_graph(
     tokens: Ints, first: Ints, votes: Floats, costs: Floats, skip_gaps: bool, rover: bool
 ) -> tuple[Ints, Floats]:
-    """A node between columns, and arcs with normalised votes (Calvo 2013, section 3).
+    """Return the arcs and normalised votes of the aligned sentences (Calvo 2013, section 3).
 
     A gap is an epsilon arc, or with `skip_gaps` the next word's arc jumps it. With `rover` only
     each column's winner stays. Ties go to the earlier sentence.

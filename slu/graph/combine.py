@@ -1,4 +1,4 @@
-"""One word graph from all that the recognisers said of an utterance (Calvo 2013, section 3)."""
+"""One word graph from all the hypotheses of an utterance (Calvo 2013, section 3)."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -28,7 +28,7 @@ _MAX_ALIGNED_TOKENS = 50_000
 
 @cache
 def _tokeniser(language: str | None) -> Callable[[str], list[str]]:
-    """Hypotheses repeat each other's words."""
+    """Return a tokeniser with a cache, since hypotheses repeat each other's words."""
     return lru_cache(maxsize=1 << 16)(partial(tokens, language=language))
 
 
@@ -41,7 +41,7 @@ def _tokens(text: str, language: str | None) -> Sentence:
 
 
 def _shares(hypotheses: Sequence[Hypothesis], settings: InputSettings) -> list[float]:
-    """Each hypothesis's part of its source's vote: by score, or with no scores by rank."""
+    """Return each hypothesis's share of its source's vote, by score or else by rank."""
     if settings.weighting == "counts" or not settings.score_scale:
         return [1 / len(hypotheses)] * len(hypotheses)
     scores = [score for _, score in hypotheses if score is not None]
@@ -74,16 +74,16 @@ def _aligned(
 ) -> WordGraph:
     if len(votes) <= 1:
         return WordGraph.from_tokens(next(iter(votes), ()))
-    said = list(chain.from_iterable(votes))
-    if len(votes) > MAX_HYPOTHESES or len(said) > _MAX_ALIGNED_TOKENS:
+    all_tokens = list(chain.from_iterable(votes))
+    if len(votes) > MAX_HYPOTHESES or len(all_tokens) > _MAX_ALIGNED_TOKENS:
         raise InputError(
-            f"{len(votes)} hypotheses with {len(said)} tokens are too many to align: the limits "
-            f"are {MAX_HYPOTHESES} and {_MAX_ALIGNED_TOKENS}. Set nbest."
+            f"{len(votes)} hypotheses with {len(all_tokens)} tokens are too many to align: "
+            f"the limits are {MAX_HYPOTHESES} and {_MAX_ALIGNED_TOKENS}. Set nbest."
         )
-    words = (EPSILON, *dict.fromkeys(said))
+    words = (EPSILON, *dict.fromkeys(all_tokens))
     label = dict(zip(words, range(len(words)), strict=True)).__getitem__
     arcs, weights = build_graph(
-        np.fromiter(map(label, said), np.int32, len(said)),
+        np.fromiter(map(label, all_tokens), np.int32, len(all_tokens)),
         np.fromiter(accumulate(map(len, votes), initial=0), np.int32, len(votes) + 1),
         np.fromiter(votes.values(), np.float64, len(votes)),
         _costs(words, settings.sound, pronouncer),
@@ -96,7 +96,7 @@ def _aligned(
 def combine(
     evidence: Mapping[str, Evidence], settings: InputSettings, pronouncer: Pronouncer | None
 ) -> WordGraph:
-    """Align the sources' hypotheses. A source that heard nothing leaves the others to decide.
+    """Align the sources' hypotheses into one graph. A source with no words has no vote.
 
     A lattice on its own stays as it is. Among other sources its best sentences are aligned, and
     the whole of it lies beside the result with the probability that those leave over.

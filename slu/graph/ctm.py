@@ -38,7 +38,7 @@ def _words(lines: Iterable[tuple[int, str]], where: PathLike) -> Iterator[tuple[
 def read_ctm(
     lines: Iterable[tuple[int, str]], where: PathLike, segments: PathLike | None = None
 ) -> Iterator[tuple[str, str]]:
-    """Words in order of time, by recording, or by utterance where there are `segments`.
+    """Yield the text of each recording, or of each utterance if there are `segments`.
 
     A recording with several channels gives `recording-channel`.
     """
@@ -49,9 +49,9 @@ def read_ctm(
             cuts[recording].append((key, start, end))
     for recording, words in recordings.items():
         words.sort(key=itemgetter(0, 1))
-        channels = {channel: list(said) for channel, said in groupby(words, itemgetter(0))}
-        for channel, said in channels.items():
+        channels = {channel: list(timed) for channel, timed in groupby(words, itemgetter(0))}
+        for channel, timed in channels.items():
             name = f"{recording}-{channel}"
             name = name if len(channels) > 1 or name in cuts else recording
             for key, start, end in cuts.get(name) or [(name, -math.inf, math.inf)]:
-                yield key, " ".join(w for _, _, middle, w in said if start <= middle < end and w)
+                yield key, " ".join(w for _, _, middle, w in timed if start <= middle < end and w)

@@ -19,7 +19,7 @@ class Edge(NamedTuple):
 
 
 def word_edges(graph: WordGraph) -> list[Edge]:
-    """Each arc with its posterior. Those that most paths take are bold."""
+    """Return an edge for each arc, with its posterior. One that is over 0.5 is bold."""
     return [
         Edge(source, target, f"{word or 'ε'} / {posterior:.2g}", posterior > 0.5)
         for (source, target, word, _), posterior in zip(graph, graph.posteriors(), strict=True)
@@ -27,12 +27,12 @@ def word_edges(graph: WordGraph) -> list[Edge]:
 
 
 def _quoted(text: str) -> str:
-    """Graphviz reads backslashes and HTML entities in a label."""
+    """Quote a label, in which Graphviz would read backslashes and HTML entities."""
     return '"' + html.escape(text).replace("\\", "\\\\") + '"'
 
 
 def to_dot(panels: Iterable[tuple[str, list[Edge]]]) -> str:
-    """Titled graphs, one above the other."""
+    """Return Graphviz input that draws titled graphs one above the other."""
     lines = ["digraph {", "rankdir=LR; node [shape=circle]; edge [fontsize=11];"]
     for number, (title, edges) in reversed(list(enumerate(panels))):
         if len(edges) > MAX_ARCS:

@@ -38,7 +38,7 @@ class _Reader:
         self.acoustic_scale = DEFAULT_ACOUSTIC_SCALE if scale is None else scale
 
     def key(self) -> tuple[str, bool] | None:
-        """The next key, and whether its lattice is binary. None at the end."""
+        """Return the next key and whether its lattice is binary, or None at the end."""
         key = bytearray()
         while (byte := self.stream.read(1)) and not (byte.isspace() and key):
             key += byte.strip()
@@ -99,7 +99,7 @@ class _Reader:
         return score
 
     def binary(self) -> tuple[_Arcs, int]:
-        """OpenFst's vector format."""
+        """Read a lattice in OpenFst's vector format."""
         if self.stream.peek(1).startswith(b"\0"):
             self._bytes(2)
         if self._bytes(4) != _FST_MAGIC:

@@ -12,7 +12,7 @@ from slu.kernels import kernel
 
 @kernel
 def offsets(keys: Ints, count: int) -> Ints:
-    """Where each key starts once `keys` are sorted."""
+    """Return the index at which each key would start if `keys` were sorted."""
     first = np.zeros(count + 1, np.int32)
     for key in keys:
         first[key + 1] += 1
@@ -23,7 +23,7 @@ def offsets(keys: Ints, count: int) -> Ints:
 
 @kernel
 def grouped(keys: Ints, count: int) -> tuple[Ints, Ints]:
-    """`offsets`, and the indices in stable order of key."""
+    """Return the keys' `offsets`, and their indices in stable order of key."""
     first = offsets(keys, count)
     free, order = first.copy(), np.empty(len(keys), np.int32)
     for index, key in enumerate(keys):
@@ -34,7 +34,7 @@ def grouped(keys: Ints, count: int) -> tuple[Ints, Ints]:
 
 @kernel
 def _topological(arcs: Ints, first: Ints, order: Ints) -> Ints:
-    """The nodes, less those on or behind a cycle. An order that is right already is kept."""
+    """Sort the nodes, leaving out those on or after a cycle. A valid order is kept."""
     nodes = len(first) - 1
     waiting, ordered = np.zeros(nodes, np.int32), True
     for arc in range(arcs.shape[1]):
@@ -58,7 +58,7 @@ def _topological(arcs: Ints, first: Ints, order: Ints) -> Ints:
 
 @kernel
 def push(arcs: Ints, scores: Floats, start: int, final: int) -> tuple[Ints, Floats, bool]:
-    """The arcs between `start` and `final` in order, with probabilities that sum to 1 at a node.
+    """Push the weights, so that each node's sum to 1, and keep the arcs from `start` to `final`.
 
     The flag is false if there is a cycle.
     """
@@ -109,7 +109,7 @@ def posteriors(arcs: Ints, weights: Floats, nodes: int) -> Floats:
 
 @kernel
 def shortfalls(arcs: Ints, weights: Floats, nodes: int) -> Floats:
-    """How far the best path through each arc is behind the best path."""
+    """Return, for each arc, how far the best path through it is behind the best of all."""
     behind, ahead = np.full(nodes, -np.inf), np.full(nodes, -np.inf)
     behind[0] = ahead[-1] = 0
     for arc in range(len(weights)):
@@ -132,7 +132,7 @@ def longest(arcs: Ints, nodes: int) -> int:
 
 @kernel
 def oracle_errors(arcs: Ints, nodes: int, reference: Ints) -> int:
-    """The least edit distance between `reference` and a path."""
+    """Return the least edit distance between `reference` and a path."""
     previous = np.full(nodes, 1 << 30, np.int32)
     for position in range(len(reference) + 1):
         current = previous + np.int32(1)

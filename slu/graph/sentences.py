@@ -44,7 +44,7 @@ def _word_arcs(
 def most_probable(
     arcs: Ints, weights: Floats, nodes: int, labels: int, count: int
 ) -> list[tuple[list[int], float]]:
-    """Up to `count` label sequences with their log probabilities."""
+    """Return up to `count` label sequences with their log probabilities, best first."""
     first, mass = offsets(arcs[0], nodes), np.full(nodes, -np.inf)
     # No sentence from a node on is more probable than its bound.
     bound, by_label = np.zeros(nodes), np.full(labels, -np.inf)

@@ -33,7 +33,7 @@ type _Fields = dict[str, str]
 
 
 def _word(written: str) -> str:
-    """HTK escapes quotes with a backslash, and writes bytes past ASCII in octal."""
+    """Undo HTK's escapes: a backslash before a quote, and octal for bytes past ASCII."""
     if "\\" in written:
         plain = _ESCAPE.sub(
             lambda escape: bytes([int(escape[1], 8)]) if len(escape[1]) == 3 else escape[1],
@@ -97,9 +97,9 @@ class _Lattice:
             return score * math.log(base) if base else math.log(max(score, 1e-300))
 
         for _, end, word, acoustic, language, _ in self.links:
-            spoken = self.words.get(end) if word is None else word
+            link_word = self.words.get(end) if word is None else word
             score = scale * natural(acoustic) + settings.lm_scale * natural(language)
-            yield score + (penalty * math.log(base or math.e) if spoken else 0)
+            yield score + (penalty * math.log(base or math.e) if link_word else 0)
 
     def graph(self, settings: InputSettings) -> WordGraph:
         if len(self.links) < int(self.header.get("L", 0)):
@@ -120,7 +120,7 @@ class _Lattice:
         return WordGraph.from_arcs(arcs, _START, _FINAL)
 
     def _latest(self, ends: list[int]) -> list[int]:
-        """Of the nodes that lead nowhere, those that are not dead ends."""
+        """Return the final nodes: the latest of those that no link leaves."""
 
         def lateness(node: int) -> tuple[float, bool, int]:
             timed = self.times.get(node, 0)
@@ -131,14 +131,14 @@ class _Lattice:
 
 
 def is_slf(head: bytes) -> bool:
-    """Whether a file that starts so is SLF and not a Kaldi archive."""
+    """Return whether a file with this beginning is SLF, and not a Kaldi archive."""
     return bool(re.match(rb"(?:\xef\xbb\xbf)?\s*+(?:#.*\s*+)*+[A-Za-z]+=", head))
 
 
 def read_slf(
     text: str, where: PathLike, name: str, settings: InputSettings
 ) -> Iterator[tuple[str, WordGraph]]:
-    """Each lattice of a file, under its `UTTERANCE` or else `name`."""
+    """Yield each lattice of a file, keyed by its `UTTERANCE` or else by `name`."""
     lattices = [_Lattice()]
 
     def key(lattice: _Lattice) -> str:

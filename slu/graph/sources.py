@@ -1,4 +1,4 @@
-"""A source: what one recogniser said of each utterance, in any of the formats that are read."""
+"""A source: one recogniser's output for each utterance, in any of the formats that are read."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -28,7 +28,7 @@ MERGED, MERGED_KEYS = "merged", "merged_keys"
 
 
 def top_text(evidence: Evidence) -> str:
-    """The best hypothesis, as the recogniser wrote it."""
+    """Return the best hypothesis, as the recogniser wrote it."""
     if isinstance(evidence, WordGraph):
         return join(evidence.best())
     return evidence[0].text if evidence else ""
@@ -36,7 +36,7 @@ def top_text(evidence: Evidence) -> str:
 
 class _Spooled(View[Evidence]):
     def __init__(self, rows: Iterable[tuple[str, tuple[str, Evidence]]]) -> None:
-        """Each key comes with the place that it was read from."""
+        """Store each key's evidence, with the file and line that it was read from."""
         self.index = self._rows = Spool(rows)
 
     def __getitem__(self, key: str) -> Evidence:
@@ -67,8 +67,8 @@ def read_text_source(path: PathLike) -> Source:
 
 def read_ctm_source(path: PathLike, segments: PathLike | None = None) -> Source:
     with open_stream(path) as stream:
-        said = read_ctm(stream_lines(stream, path), path, segments)
-        return _Spooled((key, (str(path), [Hypothesis(text)])) for key, text in said)
+        texts = read_ctm(stream_lines(stream, path), path, segments)
+        return _Spooled((key, (str(path), [Hypothesis(text)])) for key, text in texts)
 
 
 def read_sausage_source(path: PathLike, words: PathLike | None) -> Source:
@@ -125,7 +125,7 @@ def _listed_lattices(scp: Path, settings: InputSettings) -> Iterator[tuple[str, 
 def read_lattice_source(
     paths: Iterable[PathLike], words: PathLike | None, settings: InputSettings
 ) -> Source:
-    """Kaldi archives, SLF files, or lists of SLF files whose names end in `.scp`."""
+    """Read Kaldi archives, SLF files, or lists of SLF files whose names end in `.scp`."""
     symbols = Symbols(words)
 
     def rows() -> Iterator[tuple[str, tuple[str, Evidence]]]:
@@ -146,7 +146,7 @@ def _existing(*paths: Path) -> Path | None:
 
 
 def read_source(path: Path, settings: InputSettings | None = None) -> Source:
-    """A table of 1-best text, or a `hyps/<source>` directory of any kind."""
+    """Read a table of 1-best text, or a `hyps/<source>` directory of any kind."""
     if not path.is_dir():
         return read_text_source(path)
     if (path / MERGED).is_dir():

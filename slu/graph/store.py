@@ -15,7 +15,7 @@ from slu.graph.wordgraph import EPSILON, WordGraph
 
 
 def write_graphs(directory: Path, graphs: Iterable[tuple[str, WordGraph]]) -> None:
-    """CompactLattices whose graph cost is the whole weight, to the last bit."""
+    """Write text CompactLattices, with each whole weight as an exact graph cost."""
     ids = {EPSILON: 0}
 
     def entries() -> Iterator[str]:
@@ -41,7 +41,7 @@ def _seek(stream: io.BufferedReader, key: str) -> None:
 
 
 def read_graphs(directory: Path, first: str | None = None) -> Iterator[tuple[str, WordGraph]]:
-    """All of them, or those from the key `first` on."""
+    """Yield a directory's graphs, or only those from the key `first` on."""
     path = directory / "lat.txt"
     if not path.is_file():
         raise InputError(f"there is no {path}. Make it with 'slu graph', or stage 9 of a recipe.")

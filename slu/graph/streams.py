@@ -32,7 +32,7 @@ def stream_files(name: PathLike) -> list[PathLike]:
 
 @contextmanager
 def open_stream(name: PathLike) -> Iterator[io.BufferedReader]:
-    """Only a string can be a specifier: a `Path` is always a file."""
+    """Open a file or a Kaldi specifier for reading. A `Path` is always a file."""
     for path in stream_files(name):
         note_input(path)
     name, process = _without_prefix(name), None

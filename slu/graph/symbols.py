@@ -15,7 +15,7 @@ _MARK = re.compile(
 
 
 def to_word(symbol: str) -> str:
-    """Epsilon for a mark. After a backslash, a mark is a word that is spelt like one."""
+    """Return a symbol's word, or epsilon for a mark. A backslash makes a mark a word."""
     if mark := _MARK.fullmatch(symbol):
         return symbol[1:] if mark[1] else EPSILON
     return symbol

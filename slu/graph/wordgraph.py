@@ -1,4 +1,4 @@
-"""The word graph: what every system reads (Calvo 2013, section 3)."""
+"""The word graph, which is the input of every system (Calvo 2013, section 3)."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ type Sentence = tuple[str, ...]
 
 
 class Arc(NamedTuple):
-    """`weight` is a natural logarithm. Higher is better."""
+    """An arc of a word graph. `weight` is a natural logarithm, and higher is better."""
 
     source: int
     target: int
@@ -52,7 +52,10 @@ class WordGraph:
     def from_arcs(
         cls, arcs: Iterable[tuple[int, int, str, float]], start: int, final: int
     ) -> "WordGraph":
-        """From arcs in any order, with any log scores. Dead ends go. With no path it is empty."""
+        """Build a graph from unordered arcs with any log scores, dropping dead ends.
+
+        If no path leads from `start` to `final`, the graph is empty.
+        """
         sources, targets, words, scores = list(zip(*arcs, strict=True)) or [(), (), (), ()]
         if len(scores) > MAX_ARCS:
             raise InputError(TOO_MANY_ARCS)
@@ -73,7 +76,7 @@ class WordGraph:
 
     @classmethod
     def union(cls, graphs: Iterable[tuple["WordGraph", float]]) -> "WordGraph":
-        """The mixture of graphs, each with its share."""
+        """Return the mixture of several graphs, each weighted by its share."""
         arcs: list[tuple[int, int, str, float]] = []
         base = 2
         for graph, share in graphs:
@@ -97,11 +100,11 @@ class WordGraph:
         return len(self.weights) == self.nodes - 1
 
     def posteriors(self) -> Floats:
-        """The probability that a path takes each arc."""
+        """Return the probability that a path takes each arc."""
         return paths.posteriors(self.arcs, self.weights, self.nodes)
 
     def nbest(self, n: int) -> list[tuple[Sentence, float]]:
-        """Distinct sentences, most probable first, with probabilities summed over their paths."""
+        """Return the n most probable sentences, best first, each summed over its paths."""
         word = self.words.__getitem__
         if self.is_linear:
             return [(tuple(map(word, filter(None, self.arcs[2].tolist()))), 1.0)]
@@ -113,17 +116,17 @@ class WordGraph:
         return self.nbest(1)[0][0]
 
     def longest(self) -> int:
-        """The most words on any path."""
+        """Return the number of words on the longest path."""
         return paths.longest(self.arcs, self.nodes)
 
     def oracle_errors(self, reference: Sequence[str]) -> int:
-        """The word errors of the path that is nearest to `reference`."""
+        """Return the word errors of the path that is nearest to `reference`."""
         labels = {word: label for label, word in enumerate(self.words)}
         row = np.array([labels.get(token, -1) for token in reference], np.int32)
         return paths.oracle_errors(self.arcs, self.nodes, row)
 
     def pruned(self, beam: float) -> "WordGraph":
-        """Without the arcs whose best path is more than `beam` behind the best of all."""
+        """Return the graph without arcs whose best path is over `beam` behind the best."""
         kept = paths.shortfalls(self.arcs, self.weights, self.nodes) <= beam + 1e-6
         if kept.all():
             return self
@@ -131,7 +134,7 @@ class WordGraph:
         return WordGraph(self.words, *paths.push(arcs, self.weights[kept], 0, self.nodes - 1)[:2])
 
     def respelt(self, spell: Callable[[str], Sequence[str]]) -> "WordGraph":
-        """With each word replaced by any number of tokens."""
+        """Return the graph with each word replaced by the tokens that `spell` gives."""
         spelt = {word: list(spell(word)) or [EPSILON] for word in self.words[1:]}
         if all(parts == [word] for word, parts in spelt.items()):
             return self

@@ -55,16 +55,16 @@ class Archive(View[np.ndarray]):
 
 
 def read_vectors(scp: Path) -> Mapping[str, np.ndarray]:
-    """Vectors or matrices by key, as float32."""
+    """Return an scp's vectors or matrices by key, as float32."""
     return Archive(scp)
 
 
 def write_archive(
-    ark: Path, arrays: Iterable[tuple[str, np.ndarray]], home: Path | None = None
+    ark: Path, arrays: Iterable[tuple[str, np.ndarray]], destination: Path | None = None
 ) -> None:
-    """Write `ark` and the scp beside it. `home` is the directory that they will be moved to."""
+    """Write `ark` and the scp beside it. They will be moved to the directory `destination`."""
     ark.parent.mkdir(parents=True, exist_ok=True)
-    name = (home or ark.parent).absolute() / ark.name
+    name = (destination or ark.parent).absolute() / ark.name
     places = {}
     with ark.open("wb") as stream:
         for key, array in arrays:

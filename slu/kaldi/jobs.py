@@ -90,7 +90,7 @@ class Jobs:
                         )
 
     def command(self, index: int) -> str:
-        """A shell line in which only an operator that stands alone is more than text."""
+        """Return a job's shell line. Every word is quoted, except an operator that stands alone."""
         words = (self._fill(word, index) for word in self.words)
         return " ".join(word if word in _OPERATORS else shlex.quote(word) for word in words)
 
@@ -145,7 +145,7 @@ def _visible_gpus() -> list[str]:
 
 
 def _places(jobs: Jobs, threads: int) -> list[str | None]:
-    """One entry for each job that may run at a time: the GPUs that it gets."""
+    """Return one entry for each job that may run at a time: the GPUs that it gets."""
     count = max(1, len(os.sched_getaffinity(0)) // threads)
     count = min(count, jobs.number("max_jobs_run", 0) or count)
     if not (wanted := jobs.number("gpu", 0)):

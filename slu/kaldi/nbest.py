@@ -22,7 +22,7 @@ class Hypothesis(NamedTuple):
 
 
 def split_key(key: str) -> tuple[str, int]:
-    """The utterance and the rank."""
+    """Split an n-best key into its utterance and its rank."""
     utterance, _, rank = key.rpartition("-")
     if not (utterance and rank.isdecimal() and len(rank) < 10):
         raise InputError(f"the key '{key}' has no rank. Write n-best keys as {key}-1, {key}-2.")
@@ -30,7 +30,7 @@ def split_key(key: str) -> tuple[str, int]:
 
 
 def parse_score(text: str) -> float:
-    """A number, also as ESPnet spells it: `tensor(-3.2, device='cuda:0')`."""
+    """Parse a score, also as ESPnet spells it: `tensor(-3.2, device='cuda:0')`."""
     try:
         score = float(text.removeprefix("tensor(").split(",")[0].removesuffix(")"))
     except ValueError:

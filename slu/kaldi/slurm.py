@@ -22,7 +22,7 @@ _FAILED_STATES = re.compile(
 
 
 def sbatch_command(config: Path, options: dict[str, str]) -> list[str]:
-    """The `command` line, and the flags of the `option` line that fits each option."""
+    """Return the configuration's `command`, with the flags that it gives each option."""
     command: list[str] = []
     rules: dict[tuple[str, str], list[str]] = {}
     chosen: dict[str, str] = {}
@@ -52,7 +52,7 @@ def sbatch_command(config: Path, options: dict[str, str]) -> list[str]:
 
 
 def _script(jobs: Jobs) -> str:
-    """Each task runs its one job through the local runner, which writes the log."""
+    """Return the batch script. Each task calls the local runner, which writes its log."""
     runner = [
         sys.executable,
         "-m",

@@ -9,7 +9,7 @@ from operator import itemgetter
 
 
 class Spool[T](Mapping[str, list[T]]):
-    """Each key's rows in the order given. Keys come in any order, and are listed sorted."""
+    """A mapping from each key to its rows, in their given order. Keys are listed sorted."""
 
     def __init__(self, rows: Iterable[tuple[str, T]]) -> None:
         # With no name, the database is a file that only this process can reach.

@@ -14,7 +14,7 @@ _OWN_RECORDING = re.compile(r"/wav/[0-9a-f]{16}\.flac$")
 
 
 def read_rows(path: PathLike) -> Iterator[tuple[int, str, str]]:
-    """Line number, key and value, in the file's order and unchecked."""
+    """Yield each line's number, key and value, in the file's order and unchecked."""
     for number, line in read_lines(path):
         parts = line.split(None, 1)
         yield number, parts[0], parts[1] if len(parts) > 1 else ""
@@ -27,7 +27,7 @@ def repeated(where: object, key: str) -> InputError:
 def parsed_rows[T](
     path: PathLike, parse: Callable[[str], T], keys: Container[str] | None = None
 ) -> Iterator[tuple[int, str, T]]:
-    """As `read_rows`, or only those of some `keys`, with `parse` applied to each value."""
+    """Yield the rows, or only those of `keys`, with `parse` applied to each value."""
     for number, key, value in read_rows(path):
         if keys is None or key in keys:
             try:
@@ -39,7 +39,7 @@ def parsed_rows[T](
 def read_parsed[T](
     path: PathLike, parse: Callable[[str], T], keys: Container[str] | None = None
 ) -> dict[str, T]:
-    """`parsed_rows` as a table, sorted by key."""
+    """Return a table's parsed values, sorted by key. A repeated key is an error."""
     table: dict[str, T] = {}
     for number, key, value in parsed_rows(path, parse, keys):
         if key in table:
@@ -75,13 +75,13 @@ def archive_path(scp: Path, name: str) -> Path:
 
 
 def scp_words(value: str) -> list[str]:
-    """A path, or the words of a command."""
+    """Return the path of an scp's value, or the words of its command."""
     words = value[:-1].split() if value.endswith("|") else [value]
     return [word.strip("'\"") for word in words]
 
 
 def named_files(scp: Path) -> dict[str, Path]:
-    """The files that exist among an scp's words."""
+    """Return the existing files that an scp's paths and commands name."""
     words = dict.fromkeys(word for value in read_table(scp).values() for word in scp_words(value))
     paths = {word: recording_path(scp, word) for word in words}
     return {word: path for word, path in paths.items() if os.path.isfile(path)}  # noqa: PTH113

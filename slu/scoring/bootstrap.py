@@ -13,7 +13,7 @@ type Samples = dict[str, NDArray[np.float64]]
 
 
 def resample(runs: Sequence[Sequence[Counts]]) -> Samples:
-    """Each score on each resample, as the mean over runs (seeds) on the same utterances.
+    """Return each score on each resample of the utterances, averaged over runs (seeds).
 
     The draws depend on the number of utterances alone, so two systems' samples are paired.
     """
@@ -29,12 +29,12 @@ def resample(runs: Sequence[Sequence[Counts]]) -> Samples:
 
 
 def interval(samples: NDArray[np.float64]) -> tuple[float, float]:
-    """The central 95%."""
+    """Return the interval that holds the central 95% of the samples."""
     low, high = np.percentile(samples, [2.5, 97.5])
     return float(low), float(high)
 
 
 def p_value(differences: NDArray[np.float64]) -> float:
-    """Two-sided, for the hypothesis that paired samples do not differ."""
+    """Return the two-sided p-value of the hypothesis that paired samples do not differ."""
     rarer = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
     return min(1.0, 2 * (rarer + 1) / (len(differences) + 1))

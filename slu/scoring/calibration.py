@@ -1,4 +1,4 @@
-"""Whether confidences can be read as probabilities, and making them so."""
+"""Measuring and correcting the calibration of confidences."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,11 +9,11 @@ _PRIOR = 10.0
 
 
 def calibration_error(confidences: ArrayLike, right: ArrayLike) -> float:
-    """The mean gap between confidence and precision, over ten equal bins of confidence."""
-    stated = np.asarray(confidences, np.float64)
-    bins = np.minimum(stated * _BINS, _BINS - 1).astype(np.int64)
-    gaps = np.bincount(bins, stated - np.asarray(right, np.float64), _BINS)
-    return float(np.abs(gaps).sum() / max(1, len(stated)))
+    """Return the mean gap between confidence and precision, over ten equal bins."""
+    predicted = np.asarray(confidences, np.float64)
+    bins = np.minimum(predicted * _BINS, _BINS - 1).astype(np.int64)
+    gaps = np.bincount(bins, predicted - np.asarray(right, np.float64), _BINS)
+    return float(np.abs(gaps).sum() / max(1, len(predicted)))
 
 
 def _log_odds(probabilities: ArrayLike) -> NDArray[np.float64]:
@@ -26,13 +26,13 @@ def rescale(probabilities: ArrayLike, slope: float, bias: float) -> NDArray[np.f
 
 
 def fit_scale(probabilities: ArrayLike, right: ArrayLike) -> tuple[float, float]:
-    """Platt scaling: the slope and bias for `rescale`, by damped Newton steps."""
+    """Fit the slope and bias for `rescale` (Platt scaling), by damped Newton steps."""
     odds = _log_odds(probabilities)
     inputs = np.column_stack([odds, np.ones_like(odds)])
     weights = np.array([1.0, 0.0])
     for _ in range(50):
-        stated = rescale(probabilities, *weights)
-        gradient = inputs.T @ (stated - np.asarray(right)) + _PRIOR * (weights - [1, 0])
-        curvature = inputs.T * (stated * (1 - stated)) @ inputs + _PRIOR * np.eye(2)
+        predicted = rescale(probabilities, *weights)
+        gradient = inputs.T @ (predicted - np.asarray(right)) + _PRIOR * (weights - [1, 0])
+        curvature = inputs.T * (predicted * (1 - predicted)) @ inputs + _PRIOR * np.eye(2)
         weights -= np.clip(np.linalg.solve(curvature, gradient), -0.1, 0.1)
     return max(0.1, float(weights[0])), float(weights[1])

@@ -29,7 +29,7 @@ class Edits(NamedTuple):
 
 
 def count_edits(pairs: Iterable[tuple[Sequence[Hashable], Sequence[Hashable]]]) -> Edits:
-    """The fewest edits that turn each reference into its hypothesis, summed."""
+    """Sum the fewest edits that turn each reference into its hypothesis."""
     kinds: Counter[str] = Counter()
     length = 0
     for reference, hypothesis in pairs:

@@ -9,7 +9,7 @@ from slu.errors import InputError
 
 
 class Counts(NamedTuple):
-    """What the scores are ratios of. Counts of several utterances add up."""
+    """The counts that scores are computed from. Those of several utterances add up."""
 
     right: int = 0
     predicted: int = 0
@@ -31,7 +31,7 @@ def count(reference: Collection[Item], hypothesis: Collection[Item]) -> Counts:
 
 
 def count_matches(reference: Iterable[Hashable], hypothesis: Iterable[Hashable]) -> Counts:
-    """Counts for sets of anything else, such as spans."""
+    """Count the matches between two sets of things other than items, such as spans."""
     expected, predicted = set(reference), set(hypothesis)
     right, errors = len(expected & predicted), len(expected ^ predicted)
     return Counts(right, len(predicted), len(expected), errors, int(not errors), 1)
@@ -42,7 +42,7 @@ def total(counts: Iterable[Counts]) -> Counts:
 
 
 def scores(counts: Counts) -> dict[str, Any]:
-    """Percentages. The counts may be numbers or arrays of them."""
+    """Return each score in percent. The counts may be numbers or arrays."""
 
     def percent(part: Any, whole: Any) -> Any:
         return 100 * part / (whole + (whole == 0))
@@ -59,13 +59,13 @@ def scores(counts: Counts) -> dict[str, Any]:
 def quality(
     references: Iterable[Collection[Item]], hypotheses: Iterable[Collection[Item]]
 ) -> float:
-    """What tuning maximises: the mean of F1 and joint accuracy."""
+    """Return the mean of F1 and joint accuracy, which tuning maximises."""
     found = scores(total(count(*pair) for pair in zip(references, hypotheses, strict=True)))
     return float(found["f1"] + found["accuracy"]) / 2
 
 
 def count_missing(reference: Mapping[str, object], hypothesis: Mapping[str, object]) -> int:
-    """How many utterances have no hypothesis. One that the reference lacks is an error."""
+    """Count the utterances with no hypothesis. A key that the reference lacks is an error."""
     if not reference:
         raise InputError("the reference is empty.")
     if unknown := [key for key in hypothesis if key not in reference]:

@@ -37,10 +37,10 @@ def test_a_pipe_with_segments(tmp_path, write):
     soundfile.write(tmp_path / "long one.flac", np.r_[tone(8000), tone(8000, 1, 880)], 8000)
     write("wav.scp", f"r cat {shlex.quote(str(tmp_path / 'long one.flac'))} |\n")
     write("segments", "a r 0 0.5\nb r 1.0 -1\nc r 1 9\n")
-    heard = dict(Recordings(tmp_path).each())
-    assert np.allclose(heard["a"].samples, tone(8000, 0.5), atol=1e-3)
-    assert np.allclose(heard["b"].samples, tone(8000, 1, 880), atol=1e-3)
-    assert len(heard["c"].samples) == 0
+    recordings = dict(Recordings(tmp_path).each())
+    assert np.allclose(recordings["a"].samples, tone(8000, 0.5), atol=1e-3)
+    assert np.allclose(recordings["b"].samples, tone(8000, 1, 880), atol=1e-3)
+    assert len(recordings["c"].samples) == 0
 
 
 def test_bad_recordings_are_reported_and_most_of_a_set_is_an_error(tmp_path, write, caplog):

@@ -56,10 +56,10 @@ def test_validate_reports_every_fault_with_its_line(cli, make):
 def test_fix_keeps_what_is_consistent_and_backs_up_the_rest(cli, make):
     text = "b1 bye\nb1 bye\na1 cheap food\na2\na1 dear food\nc1 stray\n"
     folder = make({"text": text, "spk2utt": None})
-    code, _, said = cli("fix", folder)
+    code, _, messages = cli("fix", folder)
     assert code == 0
-    assert "dropped a1" in said
-    assert "dropped c1" in said
+    assert "dropped a1" in messages
+    assert "dropped c1" in messages
     assert (folder / "text").read_text() == "a2\nb1 bye\n"
     assert (folder / "hyps/x/text").read_text() == "b1-1 by\n"
     assert (folder / ".backup/text").read_text() == text
@@ -89,10 +89,10 @@ def test_a_lone_training_set_is_split_by_speaker_in_kaldis_order(cli, write, tmp
     write("in/train/hyps/x/text", "".join(f"{key}-1 say {key}\n" for key in keys))
     write("in/train/segments", "".join(f"{key} r{key[:-2]} 0 1\n" for key in keys))
     write("in/train/wav.scp", "".join(f"r{n} cat {n}.wav |\n" for n in range(1, 21)))
-    code, _, said = cli("prepare", "kaldi", tmp_path / "in", tmp_path / "out")
+    code, _, messages = cli("prepare", "kaldi", tmp_path / "in", tmp_path / "out")
     assert code == 0
-    assert "split valid off train by speaker" in said
-    assert "split dev off train by speaker" in said
+    assert "split valid off train by speaker" in messages
+    assert "split dev off train by speaker" in messages
     sets = [DataDir(tmp_path / "out" / name) for name in ("train", "valid", "dev")]
     assert sorted(text[4:] for data in sets for text in data.text.values()) == sorted(keys)
     assert sum(len(set(data.speakers.values())) for data in sets) == 20

@@ -27,20 +27,20 @@ def test_a_failed_task_has_its_log_named(submit):
 
 
 @pytest.mark.parametrize(
-    ("command", "said"),
+    ("command", "reason"),
     [
         ("scancel --name a", "CANCELLED"),
         ("squeue -h -o %A | xargs -I ID scontrol update JobId=ID EndTime=now+2", "TIME LIMIT"),
         ("sbatch --partition urgent --nodes 2 --mem 1G --wrap true", "PREEMPTION"),
     ],
 )
-def test_a_task_that_slurm_ends_fails_and_says_why(submit, shell, slurm, tmp_path, command, said):
+def test_a_task_that_slurm_ends_fails_and_says_why(submit, shell, slurm, tmp_path, command, reason):
     job = submit("sleep", "300")
     shell("bash", "-c", command, env=slurm, cwd=tmp_path)
     error = job.communicate(timeout=200)[1]
     assert job.returncode == 1
     assert "2 of 2 jobs failed. See a.1.log" in error
-    assert said in error
+    assert reason in error
 
 
 def test_a_task_that_is_cancelled_in_the_queue_fails_at_once(submit, shell, slurm, wait_for):
