@@ -24,8 +24,9 @@ from slu.domain.elimination import Domain
 from slu.scoring.semantic import count_matches, scores, total
 from slu.tagging import trainer
 from slu.tagging.examples import read_examples
-from slu.tagging.features import Featuriser, Vocabulary
+from slu.tagging.features import Featuriser
 from slu.tagging.settings import NetworkSettings
+from slu.tagging.targets import targets
 from slu.tagging.training_set import TrainingSet
 
 EPOCHS, SEEDS = 8, (1, 2)
@@ -47,7 +48,7 @@ class Bench:
         self.lessons = TrainingSet.read(self.settings, training)
         self.lessons.examples = [each._replace(classes=[]) for each in self.lessons.examples]
         self.dev = read_examples(self.settings, training, ["dev"])
-        self.vocabulary = Vocabulary.collect(self.lessons.examples, self.settings, self.domain)
+        self.vocabulary = self.lessons.vocabulary()
 
     def clock(self) -> float:
         if self.device == "cpu":
@@ -103,7 +104,7 @@ class Bench:
             return [tags for batch in batches for tags in model.tag(list(map(ids, batch)))]
 
         torch.manual_seed(seed)
-        pairs = [(ids(each), featuriser.targets([each])[0][0]) for each in self.lessons.examples]
+        pairs = [(ids(each), targets(featuriser, [each])[0][0]) for each in self.lessons.examples]
         sizes = len(self.vocabulary.tokens), 2 * len(self.vocabulary.labels) + 1
         model = PlainTagger(*sizes, settings.decoder, settings.embedding_size, settings.hidden)
         model.to(self.device)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from slu.concepts.counts import EDGE, Counts
+from slu.concepts.counts import EDGE, OTHER, Counts
 from slu.concepts.segments import AFTER, BEFORE, CLASS, CORE, FILLER
 from slu.concepts.settings import Scales
 from slu.domain.items import Item
@@ -41,10 +41,30 @@ class WordModels(NamedTuple):
     gain: Floats
 
 
-def _interpolate(counts: Floats, lower: Floats, smoothing: float = 1) -> Floats:
-    """Witten-Bell along the last axis. A count below 1 is that much of a type."""
-    types = smoothing * np.maximum(1, np.minimum(counts, 1).sum(-1, keepdims=True))
-    return np.asarray((counts + types * lower) / (counts.sum(-1, keepdims=True) + types))
+def _interpolate(
+    counts: Floats, lower: Floats, smoothing: float = 1, pruned: Floats | float = 0.0
+) -> Floats:
+    """Smooth by Witten-Bell along the last axis. A count below 1 is that much of a type.
+
+    `pruned` types have no column. They give the lower order their counts too.
+    """
+    types = smoothing * np.maximum(1, np.minimum(counts, 1).sum(-1, keepdims=True) + pruned)
+    reserved = types + pruned
+    return np.asarray((counts + reserved * lower) / (counts.sum(-1, keepdims=True) + reserved))
+
+
+def _symbols(numbers: Floats) -> Ints:
+    """Turn the counts' word numbers into rows of the tables."""
+    rows = np.select([numbers == EDGE, numbers == OTHER], [START, UNKNOWN], numbers + UNKNOWN + 1)
+    return rows.astype(np.int32)
+
+
+class _Pruned(NamedTuple):
+    """Totals of the pruned pairs, by word and part: those that it starts, and that it ends."""
+
+    count_after: Floats
+    types_after: Floats
+    types_before: Floats
 
 
 class Automata:
@@ -62,17 +82,26 @@ class Automata:
         self._sequences = counts.sequences
         number = {part: index for index, part in enumerate(self.parts)}
         table = np.array([(number[row[:2]], *row[2:]) for row in counts.bigrams]).reshape(-1, 4)
-        part, history, word = table[:, :3].T.astype(np.int32)
-        history, word = (np.where(ids == EDGE, START, ids + UNKNOWN + 1) for ids in (history, word))
+        part, (history, word) = table[:, 0].astype(np.int32), _symbols(table[:, 1:3].T)
+        pruned = _Pruned(*np.zeros((3, len(self.vocabulary) + UNKNOWN + 1, self.end + 1)))
+        for rows, tables in ((counts.pruned_after, pruned[:2]), (counts.pruned_before, pruned[2:])):
+            place = _symbols(np.array([row[2] for row in rows])), [number[row[:2]] for row in rows]
+            for column, totals in enumerate(tables, 3):
+                totals[place] = [row[column] for row in rows]
         said = (history != START) | (word != START)
-        self.words = self._word_models(part[said], history[said], word[said], table[said, 3])
+        self.words = self._word_models(
+            part[said], history[said], word[said], table[said, 3], pruned
+        )
         frequency = np.array([0, *counts.words.values()]) + 0.5
         surprise = np.log(frequency.sum() / frequency)
         self.rarity = np.append(0, surprise - np.average(surprise, weights=frequency))
         starts = history == START
-        self._link(np.bincount(part[starts], table[starts, 3], self.end + 1))
+        uses = np.bincount(part[starts], table[starts, 3], self.end + 1)
+        self._link(uses + pruned.count_after[START])
 
-    def _word_models(self, part: Ints, history: Ints, word: Ints, count: Floats) -> WordModels:
+    def _word_models(
+        self, part: Ints, history: Ints, word: Ints, count: Floats, pruned: _Pruned
+    ) -> WordModels:
         def summed(rows: Ints, chosen: NDArray[np.bool_], values: Floats) -> Floats:
             table = np.zeros((len(self.vocabulary) + UNKNOWN + 1, self.end + 1))
             np.add.at(table, (rows[chosen], part[chosen]), values[chosen])
@@ -80,23 +109,29 @@ class Automata:
 
         goes_on, types = word != START, np.minimum(count, 1)
         ended, continued = summed(history, ~goes_on, count), summed(history, goes_on, count)
+        continued += pruned.count_after
         rate = (ended.sum(0) + 1) / (ended.sum(0) + continued[UNKNOWN:].sum(0) + 2)
         ending = (ended + rate) / (ended + continued + 1)
         ending[START] = 0
 
         # As in Kneser-Ney, lower orders count the histories of a word and not its occurrences.
-        unigram = summed(word, goes_on, types)
+        unigram = summed(word, goes_on, types) + pruned.types_before
+        unknown, unigram[UNKNOWN] = pruned.types_before[UNKNOWN], 0
         everywhere = unigram.sum(1)
         novel = np.zeros(len(unigram))
         novel[UNKNOWN:] = 1 / (len(unigram) + _UNKNOWN_WORDS)
-        unigram = _interpolate(unigram.T, _interpolate(everywhere, novel)).T.copy()
+        lower = _interpolate(everywhere, novel, pruned=unknown.sum())
+        unigram = _interpolate(unigram.T, lower, pruned=unknown[:, None]).T.copy()
         unigram[:, self.end] = 0
 
-        reserved = _WORD_SMOOTHING * np.maximum(1, summed(history, goes_on, types))
-        backoff = (1 - ending) * reserved / (continued + reserved)
+        reserved = _WORD_SMOOTHING * np.maximum(
+            1, summed(history, goes_on, types) + pruned.types_after
+        )
+        per_count = (1 - ending) / (continued + reserved)
+        backoff = per_count * (reserved + pruned.count_after)
         order = np.flatnonzero(goes_on)[np.lexsort((word[goes_on], history[goes_on]))]
         part, history, word = part[order], history[order], word[order]
-        gain = count[order] * (backoff / reserved)[history, part]
+        gain = count[order] * per_count[history, part]
         seen = gain + backoff[history, part] * unigram[word, part]
         first = np.searchsorted(history, np.arange(len(unigram) + 1)).astype(np.int32)
         return WordModels(unigram, backoff, ending, first, word.astype(np.int32), part, seen, gain)

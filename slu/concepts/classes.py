@@ -73,12 +73,13 @@ class Classes:
                 or (closed and weight >= _LEAST_HEARD and domain.lookup(name, value))
             }
             # Good-Turing: forms that were heard once stand for those that were never heard.
-            stray = sum(
+            pruned = counts.pruned_forms.get(name, 0)
+            stray = pruned + sum(
                 weight
                 for (key, value), weight in heard[name].items()
                 if listed.get(key) != value and (weight <= 1 or not closed)
             )
-            unlisted = (stray + 0.5) / (sum(heard[name].values()) + 1) if listed else 1
+            unlisted = (stray + 0.5) / (sum(heard[name].values()) + pruned + 1) if listed else 1
             self.unlisted[name] = unlisted
             reserved = _SMOOTHING * max(1, sum(min(1, weight) for weight in forms.values()))
             total = sum(forms.values()) + reserved

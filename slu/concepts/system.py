@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from slu.concepts.counts import Counts, count
+from slu.concepts.counts import Counts
 from slu.concepts.decoder import Analysis, Decoder
 from slu.concepts.frames import FrameConverter, accept
 from slu.concepts.model import ConceptModel, Prepared
 from slu.concepts.segments import CLASS, FILLER, Segment, concept_name
 from slu.concepts.settings import ConceptSettings, Scales
-from slu.concepts.training import read_samples
 from slu.concepts.tuning import brier_score, tune_scales
-from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, format_items
 from slu.domain.parse import LEAST_REJECTED, Parameters, Parse, ScoredItem
@@ -23,6 +21,9 @@ from slu.domain.tags import Span
 from slu.domain.text import join
 from slu.graph.utterance import Utterance
 from slu.scoring.semantic import quality
+
+if TYPE_CHECKING:
+    from slu.corpora.utterances import Training
 
 _MOST_TUNED_ON = 2000
 
@@ -49,9 +50,10 @@ class Understood(NamedTuple):
 
 class ConceptSystem:
     @classmethod
-    def train(cls, settings: ConceptSettings, training: Training, directory: Path) -> None:
-        samples = read_samples(settings, training)
-        count(list(samples.values()), training.domain.ontology).save(directory)
+    def train(cls, settings: ConceptSettings, training: "Training", directory: Path) -> None:
+        from slu.concepts.training import train
+
+        train(settings, training, directory)
 
     def __init__(
         self, settings: ConceptSettings, domain: Domain, source: Path | Counts, device: str = "cpu"

@@ -1,9 +1,10 @@
 """From a data directory to the samples that the concept models are counted from."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from slu.concepts.anchors import Example
-from slu.concepts.counts import Sample
+from slu.concepts.counting import Sample, count
 from slu.concepts.settings import ConceptSettings
 from slu.corpora.utterances import Training
 from slu.domain.items import Item
@@ -31,11 +32,11 @@ def add_hypotheses(
             best = utterance.graph.nbest(settings.train_nbest)
             total = sum(share for _, share in best) / settings.hypothesis_weight
             for sentence, share in best:
-                sample.heard[sentence] = sample.heard.get(sentence, 0.0) + share / total
+                sample.sentences[sentence] = sample.sentences.get(sentence, 0.0) + share / total
 
 
 def read_samples(settings: ConceptSettings, training: Training) -> dict[str, Sample]:
-    """Return the training sets' samples by key. `counts.count` takes any subset of them."""
+    """Return the training sets' samples by key. `count` takes any subset of them."""
     samples, language = {}, training.domain.language
     for set_name in training.sets:
         data = training.data(set_name)
@@ -48,6 +49,10 @@ def read_samples(settings: ConceptSettings, training: Training) -> dict[str, Sam
         for name in settings.train_on:
             if name != TRANSCRIPT:
                 add_hypotheses(samples, training.utterances(name, set_name), settings)
-    if not any(sentence for sample in samples.values() for sentence in sample.heard):
+    if not any(sentence for sample in samples.values() for sentence in sample.sentences):
         raise InputError(f"{data.path} has no words to learn from. Check `text`, and `train_on`.")
     return samples
+
+
+def train(settings: ConceptSettings, training: Training, directory: Path) -> None:
+    count(list(read_samples(settings, training).values()), training.domain).save(directory)

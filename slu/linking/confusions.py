@@ -1,29 +1,15 @@
-"""Which phones a recogniser confuses, learnt from pairs of transcript and hypothesis."""
+"""Scores for the phones that a recogniser confuses, and alignment under them."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
 
 from slu.kernels import kernel
 
+FILE = "confusions.json"
 GAP = ""
 _SMOOTHING = 20.0
-
-type Counts = Counter[tuple[str, str]]
-
-
-def count_pair(said: Sequence[str], heard: Sequence[str], weight: float, counts: Counts) -> None:
-    """Add each aligned pair of phones. A hypothesis of something else entirely teaches nothing."""
-    if Levenshtein.normalized_distance(said, heard) > 0.6:
-        return
-    for kind, start, end, first, last in Levenshtein.opcodes(said, heard).as_list():
-        one = [GAP] * (last - first) if kind == "insert" else said[start:end]
-        other = [GAP] * (end - start) if kind == "delete" else heard[first:last]
-        for pair in zip(one, other, strict=True):
-            counts[pair] += weight  # type: ignore[assignment]
 
 
 class Confusions:

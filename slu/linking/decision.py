@@ -6,15 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slu.errors import InputError
-from slu.linking import evidence, memory, ngrams
+from slu.linking import evidence, memory
+from slu.linking.generator import GROUPS
 from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats, Trees
 
-GROUPS = (
-    evidence.FEATURES
-    | dict.fromkeys(ngrams.FEATURES, "ngrams")
-    | dict.fromkeys(memory.FEATURES, "memory")
-)
 _LEAST_ROWS = 10
 _FORGOTTEN_SHARE = 0.2
 # What is known of a value that training never had.

@@ -12,10 +12,9 @@ from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.system import ConceptSystem
 from slu.domain.elimination import Domain
 from slu.graph.utterance import Utterance
-from slu.linking import memory
+from slu.linking import evidence, memory, ngrams
 from slu.linking.candidates import Candidates, Proposer
 from slu.linking.confusions import Confusions
-from slu.linking.decision import GROUPS
 from slu.linking.evidence import Describer
 from slu.linking.matches import Matcher
 from slu.linking.ngrams import NgramClassifier
@@ -23,6 +22,13 @@ from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
 from slu.tagging.ensemble import Ensemble
 
+# Each column of the feature table, with its kind of evidence. Packed trees name their features, so
+# one whose meaning changes needs a new name.
+GROUPS = (
+    evidence.FEATURES
+    | dict.fromkeys(ngrams.FEATURES, "ngrams")
+    | dict.fromkeys(memory.FEATURES, "memory")
+)
 _BATCH = 1000
 # The paper's plain product is overconfident, and posteriors stuck at 0 and 1 tell the trees little.
 _CONCEPTS = ConceptSettings(

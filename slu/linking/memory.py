@@ -1,10 +1,11 @@
 """How often a candidate like this one was right in training."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from slu.linking.candidates import Candidate, Candidates
 
+FILE = "memory.json"
 _VIEWS = ("item", "heard", "sentence", "label_heard")
 FEATURES = tuple(f"{view}_{figure}" for view in _VIEWS for figure in ("rate", "right"))
 NEW_VALUE = {name: math.nan if name.endswith("rate") else 0 for name in FEATURES[:-2]}
@@ -29,17 +30,6 @@ class Memory:
     def __init__(self, table: dict[str, list[int]]) -> None:
         """Each key's times right, and times proposed."""
         self.table = table
-
-    @classmethod
-    def learn(cls, rows: Iterable[tuple[Keys, bool]]) -> "Memory":
-        table: dict[str, list[int]] = {}
-        for each, right in rows:
-            for key in each:
-                counts = table.setdefault(key, [0, 0])
-                counts[0] += right
-                counts[1] += 1
-        # Most keys were proposed once and were wrong, which says little.
-        return cls({key: counts for key, counts in table.items() if counts != [0, 1]})
 
     def recall(self, each: Keys) -> Iterator[float]:
         for key in each:

@@ -1,38 +1,29 @@
 """The CATSLU challenge's baseline: look for the training set's values in the best hypothesis."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, parse_item
 from slu.domain.parse import Parameters, Parse, ScoredItem
 from slu.domain.tags import Span
-from slu.domain.text import match_key
-from slu.files import read_json, write_json
+from slu.files import read_json
 from slu.graph.utterance import Utterance
 from slu.linking.settings import RuleSettings
+
+if TYPE_CHECKING:
+    from slu.corpora.utterances import Training
 
 _FILE = "values.json"
 
 
 class RuleSystem:
     @classmethod
-    def train(cls, settings: RuleSettings, training: Training, directory: Path) -> None:
-        """Keep each value's commonest item, with its share of the value's uses."""
-        counts = Counter(item for items in training.data().semantic.values() for item in items)
-        uses: dict[str, list[tuple[Item, int]]] = {}
-        for item, count in counts.most_common():
-            if item.value:
-                uses.setdefault(match_key(item.value, training.domain.language), []).append(
-                    (item, count)
-                )
-        table = {
-            key: (str(each[0][0]), each[0][1] / sum(n for _, n in each))
-            for key, each in uses.items()
-        }
-        write_json(directory / _FILE, table)
+    def train(cls, settings: RuleSettings, training: "Training", directory: Path) -> None:
+        from slu.linking.rule_trainer import train
+
+        train(training, directory / _FILE)
 
     def __init__(
         self, settings: RuleSettings, domain: Domain, directory: Path, device: str

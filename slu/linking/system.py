@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.parse import LEAST_REJECTED, Parameters, Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.files import read_json
 from slu.graph.utterance import Utterance
-from slu.linking import trainer
+from slu.linking import confusions, memory
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
-from slu.linking.decision import GROUPS
-from slu.linking.generator import CandidateGenerator, Sources, by_utterance, tabulate
+from slu.linking.generator import GROUPS, CandidateGenerator, Sources, by_utterance, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
@@ -25,6 +24,9 @@ from slu.scoring.calibration import fit_scale, rescale
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
 from slu.tagging.ensemble import Ensemble, load_networks
+
+if TYPE_CHECKING:
+    from slu.corpora.utterances import Training
 
 DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.4}
 # F1 is best just under a half, and accuracy lower where rivals split the probability.
@@ -50,8 +52,10 @@ def choose(
 
 class LinkerSystem:
     @classmethod
-    def train(cls, settings: LinkerSettings, training: Training, directory: Path) -> None:
-        trainer.train(settings, training, directory)
+    def train(cls, settings: LinkerSettings, training: "Training", directory: Path) -> None:
+        from slu.linking.trainer import train
+
+        train(settings, training, directory)
 
     def __init__(
         self, settings: LinkerSettings, domain: Domain, directory: Path, device: str
@@ -60,12 +64,12 @@ class LinkerSystem:
         count = min(settings.folds, settings.kept_networks or settings.folds)
         ensemble = Ensemble(load_networks(directory, count, domain, device))
         self.one_intent = ensemble.vocabulary.one_intent
-        confusions = Confusions(map(tuple, read_json(directory / trainer.CONFUSIONS)))
+        phones = Confusions(map(tuple, read_json(directory / confusions.FILE)))
         ngrams = NgramClassifier.load(directory, domain.pronouncer)
         self.gatherer = CandidateGenerator(
-            settings, domain, Sources(ensemble, confusions, directory, ngrams)
+            settings, domain, Sources(ensemble, phones, directory, ngrams)
         )
-        self.memory = Memory(read_json(directory / trainer.MEMORY))
+        self.memory = Memory(read_json(directory / memory.FILE))
         self.trees = Trees.load(directory, list(GROUPS))
 
     def weigh(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:

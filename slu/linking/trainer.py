@@ -3,35 +3,38 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slu.concepts.counts import count
+from slu.concepts.counting import count
 from slu.concepts.settings import ConceptSettings
 from slu.concepts.training import read_samples
 from slu.corpora.utterances import Training
 from slu.domain.items import Item
+from slu.domain.privacy import shared
 from slu.domain.text import tokens
 from slu.files import write_json
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.utterance import Utterance
+from slu.linking import ngram_trainer
 from slu.linking.candidates import Candidates
-from slu.linking.confusions import Confusions, Counts, count_pair
-from slu.linking.decision import GROUPS, fit_trees
-from slu.linking.generator import CandidateGenerator, Described, Sources, tabulate
+from slu.linking.confusion_trainer import Counts, count_pair
+from slu.linking.confusions import FILE as CONFUSIONS_FILE
+from slu.linking.confusions import Confusions
+from slu.linking.decision import fit_trees
+from slu.linking.generator import GROUPS, CandidateGenerator, Described, Sources, tabulate
+from slu.linking.memory import FILE as MEMORY_FILE
 from slu.linking.memory import Memory
-from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
 from slu.tagging.ensemble import Ensemble, copy_networks
 from slu.tagging.tagger import Tagger
 
 log = logging.getLogger(__name__)
-
-CONFUSIONS, MEMORY = "confusions.json", "memory.json"
 
 
 class Labelled(NamedTuple):
@@ -42,6 +45,7 @@ class Labelled(NamedTuple):
 
 
 class Lesson(NamedTuple):
+    key: str
     described: Described
     right: list[bool]
     fold: int
@@ -77,9 +81,16 @@ def _confusions(counts: Iterable[Counts]) -> Confusions:
 
 
 def _memory(lessons: Iterable[Lesson]) -> Memory:
-    return Memory.learn(
-        pair for each in lessons for pair in zip(each.described.keys, each.right, strict=True)
-    )
+    """Count how often each key was right and proposed, if two utterances or more proposed it."""
+    lessons = list(lessons)
+    kept = shared((each.key, chain.from_iterable(each.described.keys)) for each in lessons)
+    table = {key: [0, 0] for key in sorted(kept)}
+    for each in lessons:
+        for keys, right in zip(each.described.keys, each.right, strict=True):
+            for key in kept.intersection(keys):
+                table[key][0] += right
+                table[key][1] += 1
+    return Memory(table)
 
 
 def out_of_fold(
@@ -91,27 +102,28 @@ def out_of_fold(
     labelled = _read(settings, training, fold_of)
     by_fold = [[each for each in labelled if each.fold == fold] for fold in range(settings.folds)]
     counts = [_count_confusions(each, training) for each in by_fold]
-    write_json(directory / CONFUSIONS, _confusions(counts).counts)
+    write_json(directory / CONFUSIONS_FILE, _confusions(counts).counts)
     samples = read_samples(ConceptSettings(train_on=settings.train_on), training)
-    ontology = training.domain.ontology
-    count(list(samples.values()), ontology).save(directory)
-    ngrams = NgramClassifier.by_fold(
+    count(list(samples.values()), training.domain).save(directory)
+    ngrams = ngram_trainer.train_folds(
         [(each.utterance, each.items, each.fold) for each in labelled], training.domain.pronouncer
     )
-    NgramClassifier.mean(ngrams.values()).save(directory)
+    ngram_trainer.mean(ngrams.values()).save(directory)
     reached = 0
     for fold, classifier in ngrams.items():
         confusions = _confusions(counts[:fold] + counts[fold + 1 :])
         others = [each for key, each in samples.items() if fold_of.get(key) != fold]
         tagger = Tagger.load(training.parts[fold], training.domain, training.device)
-        sources = Sources(Ensemble([tagger]), confusions, count(others, ontology), classifier)
+        sources = Sources(
+            Ensemble([tagger]), confusions, count(others, training.domain), classifier
+        )
         gathered = CandidateGenerator(settings, training.domain, sources).gather(
             each.utterance for each in by_fold[fold]
         )
         for each, (found, described) in zip(by_fold[fold], gathered, strict=True):
             right = [candidate.item in each.items for candidate in found.each]
             reached += sum(right)
-            yield found, Lesson(described, right, fold)
+            yield found, Lesson(each.utterance.key, described, right, fold)
         log.info("gathered the evidence of fold %d of %d", fold + 1, settings.folds)
     meant = max(1, sum(len(each.items) for each in labelled))
     log.info("the candidates hold %.1f%% of the training items", 100 * reached / meant)
@@ -130,4 +142,4 @@ def train(settings: LinkerSettings, training: Training, directory: Path) -> None
     copy_networks(training.parts[: settings.kept_networks], directory)
     lessons = [lesson for _, lesson in out_of_fold(settings, training, directory)]
     fit_trees(*examples(lessons), settings, training.seed)[0].save(directory, list(GROUPS))
-    write_json(directory / MEMORY, _memory(lessons).table, compact=True)
+    write_json(directory / MEMORY_FILE, _memory(lessons).table, compact=True)

@@ -15,7 +15,7 @@ from slu.tagging.loop import Loop, shuffled_batches
 from slu.tagging.lstm import BiLstm
 from slu.tagging.settings import EmbeddingSettings
 from slu.tagging.tagger import by_length
-from slu.tagging.word2vec import write_vectors
+from slu.tagging.word2vec import EDGE_WORD, write_vectors
 
 FILE = "vectors.txt"
 _EDGE, _UNKNOWN = range(2)
@@ -86,5 +86,7 @@ def train(
     Loop(model, losses, evaluate, 0, settings.learning_rate, settings.epochs, patience=2).run(
         directory
     )
-    matrix = model.embedding.weight.detach()[_UNKNOWN + 1 :]
-    write_vectors(directory / FILE, words, (matrix - matrix.mean(dim=0)).cpu().numpy())
+    matrix = model.embedding.weight.detach()[[_EDGE, *ids.values()]]
+    write_vectors(
+        directory / FILE, [EDGE_WORD, *words], (matrix - matrix.mean(dim=0)).cpu().numpy()
+    )

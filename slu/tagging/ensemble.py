@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from slu.domain.elimination import Domain
 from slu.graph.utterance import Utterance
-from slu.tagging.examples import Sentence
+from slu.tagging.features import Sentence
 from slu.tagging.tagger import Prediction, Tagger, predict
 
 

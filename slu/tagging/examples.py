@@ -1,13 +1,10 @@
 """Training examples: items as tags and sentence classes (Li 2019, section 2)."""
 
-import logging
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from slu.corpora.datadir import DataDir
@@ -20,21 +17,12 @@ from slu.domain.text import join, match_key, tokenize, tokens
 from slu.errors import InputError
 from slu.graph.settings import TRANSCRIPT
 from slu.graph.utterance import Utterance
+from slu.tagging.features import Sentence
 from slu.tagging.settings import NetworkSettings
-
-log = logging.getLogger(__name__)
 
 TRAINING_PATHS = 5
 # A misrecognised value further than this from its sound is past repair, so it is not tagged.
 _FURTHEST = 0.5
-
-
-class Sentence(NamedTuple):
-    """What the network reads."""
-
-    tokens: tuple[str, ...]
-    context: Sequence[Item] = ()
-    acoustic: NDArray[np.float32] | None = None
 
 
 class Example(NamedTuple):
@@ -139,26 +127,6 @@ def read_examples(
     if not examples:
         raise InputError(f"the {' and '.join(sets)} set has no sentences.")
     return examples
-
-
-def choose_classes(examples: Sequence[Example], domain: Domain) -> list[Item]:
-    """Items with no spoken value, and spoken values that often enough have no span."""
-    missed: dict[Item, set[str]] = defaultdict(set)
-    for example in examples:
-        for item in example.classes:
-            missed[item].add(example.key)
-    classes = [
-        i for i, keys in missed.items() if len(keys) > 2 or not is_spoken(i, domain.ontology)
-    ]
-    log.info(
-        "%d sentence classes; %d rare values have no span", len(classes), len(missed) - len(classes)
-    )
-    return sorted(classes, key=str)
-
-
-def has_one_intent(examples: Iterable[Example]) -> bool:
-    """Whether every sentence has exactly one item without a slot, as intent corpora do."""
-    return set(Counter(sum(item.slot is None for item in e.classes) for e in examples)) == {1}
 
 
 class Substitution:

@@ -1,6 +1,5 @@
 """Sentences as tensors: tokens, subwords, lexicon features, context and acoustic features."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
@@ -18,12 +17,19 @@ from slu.domain.items import Item
 from slu.domain.pronunciation import Pronouncer
 from slu.domain.tags import Span
 from slu.errors import InputError
-from slu.tagging.examples import Example, Sentence, choose_classes, has_one_intent
 from slu.tagging.settings import NetworkSettings
 
 UNKNOWN = 0
 _NEGLIGIBLE = 0.005
 _POOLINGS = ("last", "max", "mean")
+
+
+class Sentence(NamedTuple):
+    """What the network reads."""
+
+    tokens: tuple[str, ...]
+    context: Sequence[Item] = ()
+    acoustic: NDArray[np.float32] | None = None
 
 
 class Vocabulary(msgspec.Struct):
@@ -40,30 +46,6 @@ class Vocabulary(msgspec.Struct):
     labels: list[Item]
     classes: list[Item]
     one_intent: bool
-
-    @classmethod
-    def collect(
-        cls, examples: Sequence[Example], settings: NetworkSettings, domain: Domain
-    ) -> "Vocabulary":
-        sentences = [example.sentence for example in examples]
-        words = sorted({token for sentence in sentences for token in sentence.tokens})
-        parts = Counter(
-            part
-            for word in words
-            if settings.subwords
-            for part in set(subwords(word, domain.pronouncer))
-        )
-        context = {name for s in sentences if settings.context for name in context_names(s.context)}
-        return cls(
-            tokens=["", *words],
-            subwords=["", *sorted(part for part, count in parts.items() if count > 1)],
-            context=["", *sorted(context)],
-            lexicons=[slots[0] for _, slots in domain.closed if settings.lexicon_features],
-            acoustic_size=0 if settings.acoustic == "none" else len(pooled(sentences[0], settings)),
-            labels=sorted({span.label.label for e in examples for span in e.spans}, key=str),
-            classes=choose_classes(examples, domain),
-            one_intent=has_one_intent(examples),
-        )
 
     def likely(self, probabilities: NDArray[np.floating]) -> list[int]:
         """The classes worth weighing. If sentences have one intent each, the best always is."""
@@ -168,7 +150,7 @@ class Featuriser:
         parts = subwords(token, self.domain.pronouncer) if self.settings.subwords else []
         return [self.subword_ids[part] for part in parts if part in self.subword_ids]
 
-    def _tensor(self, array: NDArray[np.generic]) -> Tensor:
+    def tensor(self, array: NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self.device, non_blocking=True)
 
     def _own(self, distinct: Collection[str]) -> tuple[NDArray[np.int64], ...]:
@@ -177,7 +159,7 @@ class Featuriser:
 
     def rebatch(self, batch: Batch) -> Batch:
         """The batch of another member of an ensemble, whose tokens and subwords alone differ."""
-        tokens, parts, offsets = map(self._tensor, self._own(batch.distinct))
+        tokens, parts, offsets = map(self.tensor, self._own(batch.distinct))
         return batch._replace(tokens=tokens, subwords=parts, subword_offsets=offsets)
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
@@ -203,19 +185,4 @@ class Featuriser:
         if self.vocabulary.acoustic_size:
             acoustic[:] = [pooled(sentence, self.settings) for sentence in sentences]
         arrays = types, lengths, mask, lexicon, *_bags(context), acoustic, *self._own(distinct)
-        return Batch(words, list(distinct), *map(self._tensor, arrays))
-
-    def targets(self, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
-        """Tags, and sentence classes, which are -1 where they are unknown."""
-        tags = np.zeros((len(examples), max(len(e.sentence.tokens) for e in examples)), np.int64)
-        classes = np.zeros((len(examples), len(self.class_ids)), np.float32)
-        for row, example in enumerate(examples):
-            for start, end, item in example.spans:
-                if (label := self.label_ids.get(item.label)) is not None:
-                    tags[row, start:end] = 2 * label + 2
-                    tags[row, start] = 2 * label + 1
-            for item in example.classes:
-                if item in self.class_ids:
-                    classes[row, self.class_ids[item]] = 1
-        classes[[example.borrowed for example in examples]] = -1
-        return self._tensor(tags), self._tensor(classes)
+        return Batch(words, list(distinct), *map(self.tensor, arrays))

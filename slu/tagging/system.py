@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from slu.corpora.utterances import Training
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
 from slu.domain.items import Item
 from slu.domain.parse import Parameters, Parse, ScoredItem
@@ -15,6 +14,9 @@ from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
 from slu.tagging import ensemble
 from slu.tagging.settings import TaggerSettings
+
+if TYPE_CHECKING:
+    from slu.corpora.utterances import Training
 
 DEFAULTS = {"distance": DEFAULT_THRESHOLD, "confidence": 0.5, "sharpness": 1.0}
 _DISTANCES = [step / 20 for step in range(15)]
@@ -40,7 +42,7 @@ class TaggedPath(NamedTuple):
 
 class TaggerSystem:
     @classmethod
-    def train(cls, settings: TaggerSettings, training: Training, directory: Path) -> None:
+    def train(cls, settings: TaggerSettings, training: "Training", directory: Path) -> None:
         ensemble.copy_networks(training.parts, directory)
 
     def __init__(

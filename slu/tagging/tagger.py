@@ -16,8 +16,7 @@ from slu.domain.privacy import without_paths
 from slu.errors import InputError
 from slu.files import read_json, replacing, write_json
 from slu.schema import convert
-from slu.tagging.examples import Sentence
-from slu.tagging.features import Featuriser, Vocabulary
+from slu.tagging.features import Featuriser, Sentence, Vocabulary
 from slu.tagging.network import Network
 from slu.tagging.settings import NetworkSettings
 

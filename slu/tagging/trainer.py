@@ -14,12 +14,13 @@ from slu.errors import InputError
 from slu.scoring.semantic import count_matches, scores, total
 from slu.tagging.adaptation import Adversary, carry_over, share_inputs, start_halfway
 from slu.tagging.examples import Example
-from slu.tagging.features import Vocabulary, pooled
+from slu.tagging.features import pooled
 from slu.tagging.loop import Loop
 from slu.tagging.settings import BILM, NetworkSettings
 from slu.tagging.tagger import Tagger, by_length
+from slu.tagging.targets import targets
 from slu.tagging.training_set import TrainingSet
-from slu.tagging.word2vec import Vectors, read_vectors
+from slu.tagging.word2vec import EDGE_WORD, Vectors, read_vectors
 
 
 @torch.inference_mode()
@@ -30,7 +31,7 @@ def evaluate(tagger: Tagger, examples: Sequence[Example]) -> dict[str, float]:
         chosen = [examples[index] for index in indices]
         batch = tagger.featuriser.batch([example.sentence for example in chosen])
         states = network.encode(batch)
-        loss += float(network.loss(states, batch, *tagger.featuriser.targets(chosen)))
+        loss += float(network.loss(states, batch, *targets(tagger.featuriser, chosen)))
         tags, _, classes = network.decode(states, batch, 1)
         for example, path, row in zip(chosen, tags.tolist(), classes.cpu().numpy(), strict=True):
             expected = [span._replace(label=span.label.label) for span in example.spans]
@@ -55,15 +56,25 @@ def _initialise(tagger: Tagger, lessons: TrainingSet, vectors: Vectors) -> None:
         inputs.acoustic_scale.copy_(1 / heard.std(dim=0, correction=0).clamp(min=1e-3))
 
 
+def _read_vectors(settings: NetworkSettings, training: Training) -> Vectors:
+    """Return the starting embeddings. Those from our own LM lose the training's private words."""
+    if settings.embeddings in ("none", BILM):
+        return {}
+    vectors = read_vectors(Path(settings.embeddings), settings.embedding_size)
+    if vectors.pop(EDGE_WORD, None) is None:
+        return vectors
+    return {word: row for word, row in vectors.items() if word not in training.private_words}
+
+
 def _add_unseen(tagger: Tagger, vectors: Vectors) -> None:
-    """Training would not move these rows, so they join the table afterwards, at no cost."""
-    if unseen := [token for token in vectors if token not in tagger.featuriser.token_ids]:
-        inputs, known = tagger.network.encoder.inputs, tagger.vocabulary.tokens
-        rows = torch.from_numpy(np.stack([vectors[token] for token in unseen]))
-        weight = inputs.tokens.weight.detach()
-        inputs.tokens = nn.Embedding.from_pretrained(torch.cat([weight, rows.to(weight.device)]))
-        tagger.featuriser.token_ids |= {token: len(known) + k for k, token in enumerate(unseen)}
-        known += unseen
+    """Add the vectors of words that training lacked, and sort the table so that none stands out."""
+    inputs, numbers = tagger.network.encoder.inputs, tagger.featuriser.token_ids
+    trained = inputs.tokens.weight.numpy(force=True)
+    rows = vectors | {token: trained[number] for token, number in numbers.items()}
+    tagger.vocabulary.tokens = sorted(rows)
+    table = torch.from_numpy(np.stack([rows[token] for token in tagger.vocabulary.tokens]))
+    inputs.tokens = nn.Embedding.from_pretrained(table.to(tagger.featuriser.device))
+    numbers.update({token: number for number, token in enumerate(tagger.vocabulary.tokens)})
 
 
 def _fit(
@@ -82,7 +93,7 @@ def _fit(
             batch = featuriser.batch([example.sentence for example in chosen])
             with torch.autocast("cuda", torch.bfloat16, enabled=half):
                 states = network.encode(batch).float()
-            loss = network.loss(states, batch, *featuriser.targets(chosen))
+            loss = network.loss(states, batch, *targets(featuriser, chosen))
             yield (
                 loss + adversary(states, batch, number) if adversary else loss
             ) / settings.batch_size
@@ -120,7 +131,7 @@ def _starting_point(
             raise InputError(f"{settings.adapt.model} is not a packed tagger or linker.")
         return Tagger.load(folder, training.domain, training.device)
     lessons = TrainingSet.pooled(sources)
-    vocabulary = Vocabulary.collect(lessons.examples, lessons.settings, lessons.domain)
+    vocabulary = lessons.vocabulary()
     tagger = Tagger(vocabulary, lessons.settings, lessons.domain, training.device)
     _initialise(tagger, lessons, vectors)
     _fit([tagger], [lessons], training.seed, directory / ".sources")
@@ -136,17 +147,17 @@ def train(
     """`fold` is (k, n): leave out the kth of n folds, counted from 0."""
     training = training.restricted(settings.train_sets, settings.train_limit)
     each = [TrainingSet.read(settings, training)]
-    vocabulary = Vocabulary.collect(each[0].examples, settings, training.domain)
+    vectors = _read_vectors(settings, training)
+    each[0].public = each[0].public | vectors.keys()
+    vocabulary = each[0].vocabulary()
     if fold:
         # All folds keep the whole set's labels and classes, so that their outputs can be averaged.
         folds = training.folds(fold[1])
         each[0].examples = [e for e in each[0].examples if folds[e.key] != fold[0]]
-        seen = Vocabulary.collect(each[0].examples, settings, training.domain)
+        seen = each[0].vocabulary()
         vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords)
     sources = [TrainingSet.of_source(settings, Path(path)) for path in settings.adapt.sources]
     each[0].donors = [example for lessons in sources for example in lessons.examples]
-    has_file = settings.embeddings not in ("none", BILM)
-    vectors = read_vectors(Path(settings.embeddings), settings.embedding_size) if has_file else {}
     torch.manual_seed(training.seed)
     vocabularies, source = [vocabulary], None
     if settings.adapt.method == "finetune":
@@ -159,7 +170,7 @@ def train(
                 "adversarial adaptation shares a BLSTM. With an encoder, use finetune."
             )
         each += sources
-        vocabularies += [Vocabulary.collect(s.examples, s.settings, s.domain) for s in each[1:]]
+        vocabularies += [s.vocabulary() for s in each[1:]]
         share_inputs(vocabularies)
     taggers = [
         Tagger(v, s.settings, s.domain, training.device)

@@ -14,8 +14,10 @@ from slu.domain.elimination import Domain
 from slu.domain.ontology import Ontology
 from slu.graph.settings import TRANSCRIPT
 from slu.tagging.examples import Example, Substitution, read_examples
+from slu.tagging.features import Vocabulary
 from slu.tagging.loop import shuffled_batches
 from slu.tagging.settings import NetworkSettings
+from slu.tagging.targets import collect_vocabulary
 
 # A small set is repeated to this size, so that an epoch has enough steps to be worth judging.
 _LEAST_EPOCH = 800
@@ -32,6 +34,8 @@ class TrainingSet:
     domain: Domain
     examples: list[Example]
     held_out: list[Example]
+    # Words that a vocabulary may hold although only one utterance has them.
+    public: set[str] = field(default_factory=set)
     # Other domains' examples, whose values may stand in the slots of the same name.
     donors: list[Example] = field(default_factory=list)
 
@@ -40,7 +44,7 @@ class TrainingSet:
         training = training.restricted(settings.train_sets, settings.train_limit)
         held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
         examples = read_examples(settings, training, settings.train_sets)
-        return cls(settings, training.domain, examples, held_out)
+        return cls(settings, training.domain, examples, held_out, training.listed_words)
 
     @classmethod
     def of_source(cls, settings: NetworkSettings, data: Path) -> "TrainingSet":
@@ -57,7 +61,11 @@ class TrainingSet:
         settings = replace(each[0].settings, lexicon_features=False)
         examples = [example for lessons in each for example in lessons.examples]
         held_out = [example for lessons in each for example in lessons.held_out]
-        return cls(settings, Domain(Ontology(each[0].domain.language)), examples, held_out)
+        public = {word for lessons in each for word in lessons.public}
+        return cls(settings, Domain(Ontology(each[0].domain.language)), examples, held_out, public)
+
+    def vocabulary(self) -> Vocabulary:
+        return collect_vocabulary(self.examples, self.settings, self.domain, self.public)
 
     @cached_property
     def _substitution(self) -> Substitution:

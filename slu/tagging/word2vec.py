@@ -13,6 +13,8 @@ from slu.files import decode, write_lines
 
 type Vectors = dict[str, NDArray[np.float32]]
 
+# The sentence edge of our own language model. A file that has it was made from training text.
+EDGE_WORD = "<edge>"
 # Files list frequent words first. The rest would only swell the packed model.
 MOST_VECTORS = 100_000
 # Vectors are scaled to this spread, which suits the trainer's learning rate.

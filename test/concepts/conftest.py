@@ -1,6 +1,6 @@
 import pytest
 
-from slu.concepts.counts import Sample, count
+from slu.concepts.counting import Sample, count
 from slu.concepts.settings import ConceptSettings
 from slu.concepts.system import ConceptSystem
 from slu.concepts.training import example
@@ -60,4 +60,4 @@ def domain():
 
 @pytest.fixture(scope="session")
 def system(samples, domain):
-    return ConceptSystem(ConceptSettings(readings=3), domain, count(samples, ONTOLOGY))
+    return ConceptSystem(ConceptSettings(readings=3), domain, count(samples, domain))

@@ -3,7 +3,7 @@ from datetime import datetime
 import msgspec
 import pytest
 
-from slu.concepts.counts import count
+from slu.concepts.counting import count
 from slu.concepts.instantiation import instantiate_value
 from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.system import ConceptSystem
@@ -76,7 +76,7 @@ def test_rivals_share_the_confidence_and_are_listed(system):
 @pytest.mark.parametrize("decision", ["posterior", "best_path"])
 def test_tuning_learns_to_trust_the_recogniser(samples, domain, decision):
     settings = ConceptSettings(decision=decision, scales=Scales(graph_scale=0.5))
-    system = ConceptSystem(settings, domain, count(samples, domain.ontology))
+    system = ConceptSystem(settings, domain, count(samples, domain))
     heard = [utterance("i want greek food", "i want thai food")] * 20
     meant = parse_items("inform(food=greek)")
     tuned = system.tune(heard, [meant] * 20)

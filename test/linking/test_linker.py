@@ -12,7 +12,8 @@ from slu.graph.settings import InputSettings
 from slu.graph.utterance import Utterance
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
-from slu.linking.decision import GROUPS, fit_trees
+from slu.linking.decision import fit_trees
+from slu.linking.generator import GROUPS
 from slu.linking.memory import NEW_VALUE
 from slu.linking.settings import LinkerSettings
 from slu.linking.system import LinkerSystem

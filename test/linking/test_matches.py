@@ -8,7 +8,8 @@ from rapidfuzz.distance import Levenshtein
 from slu.domain import trie
 from slu.domain.elimination import Domain
 from slu.domain.ontology import Ontology, Slot
-from slu.linking.confusions import Confusions, count_pair
+from slu.linking.confusion_trainer import count_pair
+from slu.linking.confusions import Confusions
 from slu.linking.matches import Matcher
 from slu.linking.spans import describe, likely_spans
 from slu.scoring.calibration import calibration_error, fit_scale, rescale

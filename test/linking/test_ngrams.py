@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,7 @@ from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
 from slu.graph.utterance import Utterance
 from slu.kaldi.nbest import Hypothesis
+from slu.linking.ngram_trainer import mean, train_folds
 from slu.linking.ngrams import Bagger, NgramClassifier
 
 THAI, BYE = Item("inform", "food", "thai"), Item("bye")
@@ -29,9 +32,10 @@ def test_it_learns_what_a_mixture_means_and_never_from_its_own_fold(tmp_path):
     mixture, plain, odd = heard("bye", "tie"), heard("bye"), heard("zebra")
     labelled = [(*pair, k % 2) for k in range(40) for pair in [(mixture, [THAI]), (plain, [BYE])]]
     labelled += [(odd, [THAI], 0)] * 20
-    folds = NgramClassifier.by_fold(labelled, Pronouncer("en"))
+    labelled = [(replace(each, key=str(n)), *rest) for n, (each, *rest) in enumerate(labelled)]
+    folds = train_folds(labelled, Pronouncer("en"))
     assert folds[0].judge(odd, [THAI])[0, 0] < 0 < folds[1].judge(odd, [THAI])[0, 0]
-    NgramClassifier.mean(folds.values()).save(tmp_path)
+    mean(folds.values()).save(tmp_path)
     loaded = NgramClassifier.load(tmp_path, Pronouncer("en"))
     assert np.sign(loaded.judge(mixture, [THAI, BYE])).tolist() == [[1, 1], [-1, -1]]
     assert np.sign(loaded.judge(plain, [THAI, BYE])).tolist() == [[-1, -1], [1, 1]]

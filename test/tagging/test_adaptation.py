@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from slu.errors import InputError
 from slu.tagging.adaptation import Adversary, carry_over
-from slu.tagging.examples import Sentence
-from slu.tagging.features import Vocabulary
+from slu.tagging.features import Sentence
 from slu.tagging.settings import Adaptation, NetworkSettings, PretrainedEncoder
 from slu.tagging.tagger import Tagger
+from slu.tagging.targets import targets
 from slu.tagging.trainer import evaluate, train
 from slu.tagging.training_set import TrainingSet
 
@@ -21,8 +21,7 @@ SENTENCES = [Sentence(("not", "oslo")), Sentence(("two", "seats", "to", "new", "
 
 
 def untrained(training, settings, change=lambda vocabulary: vocabulary):
-    examples = TrainingSet.read(settings, training).examples
-    vocabulary = change(Vocabulary.collect(examples, settings, training.domain))
+    vocabulary = change(TrainingSet.read(settings, training).vocabulary())
     tagger = Tagger(vocabulary, settings, training.domain, "cpu")
     tagger.network.eval()
     return tagger
@@ -75,7 +74,7 @@ def test_other_domains_lend_only_sentences_with_our_tags_and_none_of_their_class
     tagger = untrained(training, SMALL)
     batch = tagger.featuriser.batch([example.sentence for example in lent])
     tagger.network.loss(
-        tagger.network.encode(batch), batch, *tagger.featuriser.targets(lent)
+        tagger.network.encode(batch), batch, *targets(tagger.featuriser, lent)
     ).backward()
     assert tagger.network.decoder.output.weight.grad.any()
     assert not tagger.network.classifier.output.weight.grad.any()
