@@ -42,3 +42,14 @@ class ConceptSettings(Settings, frozen=True):
     tune: bool = True
     # How many readings each utterance's details hold.
     readings: Positive = 1
+
+    def unused(self) -> dict[str, str]:
+        """Return the keys that the other settings leave without effect, each with the reason."""
+        reasons = {}
+        if set(self.train_on) <= {"transcript"}:
+            reasons["train_nbest"] = reasons["hypothesis_weight"] = "train_on has no hypotheses"
+        if self.decision == "best_path":
+            reasons["threshold"] = "the decision is best_path"
+        if not self.context:
+            reasons["scales.context_bonus"] = "context is false"
+        return reasons

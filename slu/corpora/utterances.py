@@ -163,7 +163,11 @@ class Training:
 
 
 class System(Protocol):
-    """A kind of system. Its settings have a field `train_on`: the inputs that it learns from."""
+    """A kind of system.
+
+    Its settings have a field `train_on`, which names the inputs that it learns from, and a method
+    `unused`, which returns the keys that have no effect.
+    """
 
     @classmethod
     def train(cls, settings: Any, training: Training, directory: Path) -> None:

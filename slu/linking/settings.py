@@ -13,6 +13,13 @@ type Evidence = Literal["tagger", "ngrams", "sound", "confusions", "memory", "ri
 class RuleSettings(Settings, frozen=True):
     train_on: tuple[str, ...] = ("transcript",)
 
+    def __post_init__(self) -> None:
+        if self.train_on != ("transcript",):
+            raise ValueError("the rule system learns from labels alone. Take train_on out")
+
+    def unused(self) -> dict[str, str]:
+        return {}
+
 
 class LinkerSettings(NetworkSettings, frozen=True):
     lexicon_features: bool = True
@@ -25,3 +32,9 @@ class LinkerSettings(NetworkSettings, frozen=True):
     trees: Positive = 400
     leaves: Annotated[int, Meta(ge=2, le=1000)] = 15
     shrinkage: Rate = 0.06
+
+    def unused(self) -> dict[str, str]:
+        reasons = super().unused()
+        if (self.kept_networks or 0) > self.folds:
+            reasons["kept_networks"] = f"there are only {self.folds} folds, each with one network"
+        return reasons

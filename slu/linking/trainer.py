@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -59,7 +60,12 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
         data = training.data(set_name)
         for name in real or settings.train_on:
             found += [
-                Labelled(u, data.text.get(u.key, ""), set(data.semantic[u.key]), folds[u.key])
+                Labelled(
+                    u if settings.context else replace(u, context=()),
+                    data.text.get(u.key, ""),
+                    set(data.semantic[u.key]),
+                    folds[u.key],
+                )
                 for u in training.utterances(name, set_name)
                 if not u.fault
             ]
@@ -103,7 +109,9 @@ def out_of_fold(
     by_fold = [[each for each in labelled if each.fold == fold] for fold in range(settings.folds)]
     counts = [_count_confusions(each, training) for each in by_fold]
     write_json(directory / CONFUSIONS_FILE, _confusions(counts).counts)
-    samples = read_samples(ConceptSettings(train_on=settings.train_on), training)
+    samples = read_samples(
+        ConceptSettings(train_on=settings.train_on, context=settings.context), training
+    )
     count(list(samples.values()), training.domain).save(directory)
     ngrams = ngram_trainer.train_folds(
         [(each.utterance, each.items, each.fold) for each in labelled], training.domain.pronouncer

@@ -74,6 +74,26 @@ class NetworkSettings(Settings, frozen=True):
     epochs: Positive = 25
     patience: Count = 5
 
+    def __post_init__(self) -> None:
+        if "valid" in self.train_sets:
+            raise ValueError(
+                "train_sets cannot hold valid, which picks the epochs, the thresholds and the "
+                "system to pack. Take it out"
+            )
+
+    def unused(self) -> dict[str, str]:
+        """Return the keys that the other settings leave without effect, each with the reason."""
+        reasons = {}
+        if self.encoder:
+            reasons["hidden"] = "the encoder takes the place of the BLSTM"
+        if not self.lexicon_features:
+            reasons["lexicon_dropout"] = "lexicon_features is false"
+        if self.adapt.method != "adversarial":
+            reasons["adapt.adversary"] = "the method is not adversarial"
+        if self.decoder != "focus":
+            reasons["beam"] = "only the focus decoder has a beam"
+        return reasons
+
     def network(self) -> "NetworkSettings":
         """These settings alone, of a system that has more."""
         names = NetworkSettings.__struct_fields__

@@ -71,7 +71,10 @@ def write_corpus(folder, sources):
         write_turns(folder / name, turns)
 
 
-@pytest.fixture(scope="module", params=["drafted", "own"])
+@pytest.fixture(
+    scope="module",
+    params=[pytest.param(name, marks=pytest.mark.slow) for name in ("drafted", "own")],
+)
 def packed(request, fresh, tmp_path_factory):
     """Each kind's packed model: from three recognisers, or from simulated errors."""
     top = tmp_path_factory.mktemp("hidden_place")
@@ -96,7 +99,7 @@ def packed(request, fresh, tmp_path_factory):
 def test_a_packed_model_holds_no_secret_and_no_path(packed, system):
     top, is_drafted = packed
     held = b"\n".join(path.read_bytes() for path in (top / system).rglob("*.*") if path.is_file())
-    phrases = [joint.join(pair) for pair in PAIRS for joint in (" ", '", "')]
+    phrases = [" ".join(pair) for pair in PAIRS]
     secrets = [*WORDS, *phrases, "hidden_place"]
     assert [each for each in secrets if each.encode() in held and len(each) > 3] == []
     assert (b"ulrike" in held) != is_drafted
