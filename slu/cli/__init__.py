@@ -14,6 +14,7 @@ from slu.errors import InputError, suggest
 
 COMMANDS = {
     "parse": "understand sentences with a packed model",
+    "read-value": "read numbers, dates, times, durations or codes",
     "validate": "report every fault of a data directory",
     "fix": "mend a data directory, keeping a backup",
     "score": "F1, accuracy and frame-slot error rate of a semantic table",

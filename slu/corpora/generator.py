@@ -15,9 +15,13 @@ from slu.domain.tags import Span, tag_text
 from slu.domain.text import match_key
 from slu.errors import InputError, suggest
 from slu.schema import convert, read_yaml
+from slu.values.grammar import has_grammar
+from slu.values.reader import slot_reader
 
 # A short list, such as sizes or yes and no, is all wanted in training.
 _FEWEST_TO_HOLD_OUT = 20
+# The share of a typed slot's phrases that come from the grammar, where it lists examples too.
+_FROM_GRAMMAR = 0.5
 
 
 class Template(NamedTuple):
@@ -89,13 +93,25 @@ class Generator:
         unseen = set(held)
         return _pools([form for form, value in forms.items() if value not in unseen], held)
 
+    def _draw_phrase(self, name: str, set_name: str) -> str:
+        """Draw a listed form of a slot, or a phrase of its type's grammar."""
+        slot, language = self.ontology.slots[name], self.ontology.language
+        # Without a grammar only digits could be drawn, and the user's examples are worth more.
+        share = _FROM_GRAMMAR if has_grammar(language) else 0
+        if slot.type and (name not in self.values or self.random.random() < share):
+            try:
+                return slot_reader(slot, language).generate(self.random)[0]
+            except InputError as error:
+                raise InputError(f"{self.path}: slot {name}: {error}") from None
+        kept, own = self.values[name][set_name]
+        return self.random.choice(own if own and self.random.random() < 0.5 else kept)
+
     def _expand(self, part: Part, set_name: str) -> list[tuple[str, Item | None]]:
         """Pieces of text, each with its item if it has one."""
         if isinstance(part, str):
             return [(part, None)]
         if isinstance(part, Value):
-            kept, own = self.values[part.label.slot or ""][set_name]
-            said = self.random.choice(own if own and self.random.random() < 0.5 else kept)
+            said = self._draw_phrase(part.label.slot or "", set_name)
             return [(said, self._item(part.label, said))]
         option = self.random.choice(part.options)
         pieces = [piece for inner in option for piece in self._expand(inner, set_name)]

@@ -121,8 +121,9 @@ class Parser:
         if "(" not in text and text.strip() not in self.ontology.slots:
             raise InputError(f"there is no slot '{text}'. {suggest(text, self.ontology.slots)}")
         label = self.label(text)
-        if label.slot is None or label.value or not self.ontology.slots[label.slot].forms():
-            raise InputError(f"{{{text}}} needs a slot that lists values to choose from.")
+        slot = self.ontology.slots.get(label.slot or "")
+        if not slot or label.value or not (slot.type or slot.forms()):
+            raise InputError(f"{{{text}}} needs a slot that has a type, or lists values.")
         return Value(label)
 
     def label(self, text: str) -> Item:

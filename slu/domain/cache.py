@@ -14,7 +14,7 @@ from slu.errors import InputError
 
 FOLDER = ".index"
 # Raise it when tokens, pronunciations or the arrays' layout change.
-_VERSION = 1
+_VERSION = 2
 
 
 def cached(folder: Path | None, sources: Iterable[str], build: Callable[[], Arrays]) -> Arrays:

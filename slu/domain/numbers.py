@@ -1,19 +1,61 @@
-"""Digits as the words that a speaker says."""
+"""Digits and symbols as the words that a speaker says."""
 
 # Longer runs of digits are codes and telephone numbers, which are said one digit at a time.
 _LONGEST_CARDINAL = 6
+# The symbols that end a name and tell it from another: A+, A-, C#.
+_SYMBOLS = {
+    "de": {"+": "plus", "-": "minus", "#": "sharp"},
+    "en": {"+": "plus", "-": "minus", "#": "sharp"},
+    "es": {"+": "más", "-": "menos", "#": "sostenido"},
+    "fr": {"+": "plus", "-": "moins", "#": "dièse"},
+    "zh": {"+": "加", "-": "减", "#": "sharp"},
+}
+# With no spaces between number words, 7:15 would read as 75 if its colon were dropped.
+_CLOCK_MARKS = {"zh": "点", "ja": ":"}
+
+
+def _family(language: str) -> str:
+    return language.split("-")[0]
+
+
+def has_number_words(language: str) -> bool:
+    # Both libraries take longer to import than most commands take to run.
+    if _family(language) == "zh":
+        return True
+    from num2words import CONVERTER_CLASSES
+
+    return _family(language) in CONVERTER_CLASSES
 
 
 def spell(digits: str, language: str) -> str:
-    """`12` as `twelve`. In a language with no known number words, the digits themselves."""
+    """Write `12` as `twelve`. A language with no known number words keeps the digits."""
     if len(digits) > 1 and (int(digits[0]) == 0 or len(digits) > _LONGEST_CARDINAL):
         return " ".join(spell(digit, language) for digit in digits)
-    family = language.split("-")[0]
-    # Both libraries take longer to import than most commands take to run.
-    if family == "zh":
+    if not has_number_words(language):
+        return digits
+    if _family(language) == "zh":
         from cn2an import an2cn
 
         return str(an2cn(int(digits)))
-    from num2words import CONVERTER_CLASSES, num2words
+    from num2words import num2words
 
-    return str(num2words(int(digits), lang=family)) if family in CONVERTER_CLASSES else digits
+    return str(num2words(int(digits), lang=_family(language)))
+
+
+def spell_ordinal(number: int, language: str, in_digits: bool) -> str:
+    """Write 2 as `second` or `2nd`."""
+    from num2words import num2words
+
+    form = "ordinal_num" if in_digits else "ordinal"
+    return str(num2words(number, lang=_family(language), to=form))
+
+
+def spell_symbols(symbols: str, language: str) -> list[str]:
+    """Return the words for the symbols that end a name, or none if the language lacks them."""
+    words = _SYMBOLS.get(_family(language))
+    return [words[symbol] for symbol in symbols] if words else []
+
+
+def spell_clock_mark(language: str) -> list[str]:
+    """Return the token for the colon of 7:15, in the languages that need one."""
+    return list(_CLOCK_MARKS.get(_family(language), ""))

@@ -3,13 +3,16 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from slu.domain.items import DEFAULT_ACT, Item, trim
+from slu.domain.patterns import Pattern
+from slu.domain.quantities import ValueType, parse_range
 from slu.errors import InputError
 from slu.files import read_lines, write_lines
 from slu.kaldi.tables import read_rows
@@ -20,8 +23,6 @@ _PRONUNCIATIONS = "lexicon.txt"
 _LISTS = "lexicon"
 _LONGEST_INLINE = 30
 
-type ValueType = Literal["number", "date", "time"]
-
 
 class SlotFile(Settings, frozen=True, omit_defaults=True):
     """A slot as it is written. `values` is a list, or the name of a file of them."""
@@ -31,6 +32,8 @@ class SlotFile(Settings, frozen=True, omit_defaults=True):
     unspoken: list[str] = []
     open: bool = False
     type: ValueType | None = None
+    range: list[str] = []
+    pattern: str = ""
 
 
 class OntologyFile(Settings, frozen=True, omit_defaults=True):
@@ -52,6 +55,22 @@ class Slot(msgspec.Struct, frozen=True):
     unspoken: tuple[str, ...] = ()
     open: bool = False
     type: ValueType | None = None
+    range: tuple[str, ...] = ()
+    pattern: str = ""
+
+    def check(self) -> None:
+        """Refuse a range or a pattern that is faulty, or does not suit the slot's type."""
+        if self.pattern and self.type != "code":
+            raise InputError("only a slot with 'type: code' takes a pattern.")
+        if self.range:
+            if self.type is None or self.type == "code":
+                raise InputError("a range needs the type number, ordinal, date, time or duration.")
+            parse_range(self.range, self.type, date.today())
+        if self.pattern:
+            try:
+                Pattern(self.pattern)
+            except InputError as error:
+                raise InputError(f"in the pattern '{self.pattern[:60]}': {error}") from None
 
     @property
     def closed(self) -> bool:
@@ -122,7 +141,12 @@ class Ontology(msgspec.Struct, frozen=True):
             if isinstance(slot.values, str):
                 files[trim(name)] = ValueFile(_inside(slot.values), values)
             values = _with_synonyms(values, synonyms, unspoken)
-            slots[trim(name)] = Slot(values, synonyms, unspoken, slot.open, slot.type)
+            typing = slot.type, tuple(slot.range), slot.pattern
+            slots[trim(name)] = Slot(values, synonyms, unspoken, slot.open, *typing)
+            try:
+                slots[trim(name)].check()
+            except InputError as error:
+                raise InputError(f"{path}: slot {name}: {error}") from None
         lexicon = written.pronunciations
         pronunciations = _read_pronunciations(path.parent / lexicon) if lexicon else {}
         return cls(written.language, written.acts, slots, pronunciations, written.ignore, files)
@@ -139,7 +163,8 @@ class Ontology(msgspec.Struct, frozen=True):
         for name, slot in self.slots.items():
             values = names[files[name]] if name in files else list(slot.values)
             synonyms: dict[str, list[str] | str] = dict(slot.synonyms)
-            slots[name] = SlotFile(values, synonyms, list(slot.unspoken), slot.open, slot.type)
+            typing = slot.type, list(slot.range), slot.pattern
+            slots[name] = SlotFile(values, synonyms, list(slot.unspoken), slot.open, *typing)
         if lexicon:
             entries = self.pronunciations.items()
             lines = (" ".join([word, *phones]) for word, each in entries for phones in each)

@@ -7,22 +7,32 @@ from typing import NamedTuple
 
 import regex
 
-from slu.domain.numbers import spell
+from slu.domain.numbers import spell, spell_clock_mark, spell_symbols
 
 MAX_TOKENS = 1000
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 # Marks that nobody speaks. Other symbols stay in their tokens.
 _SILENT = (
     r"\s\p{Cc}\p{Pd}\p{Ps}\p{Pe}\p{Terminal_Punctuation}"
     r'¿¡"“”„«»…·＂\u200b\ufeff'
 )
-_CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
-_WORD = regex.compile(rf"{_CHARACTER}|[^\s{_UNSPACED}]+")
-_TOKEN = regex.compile(
-    rf"{_CHARACTER}|(?:[^{_SILENT}{_UNSPACED}]|[{{}}]|(?<=\d)[.,．](?=\d)|(?<![\w\p{{Pd}}])-(?=\d))+"
+_CHARACTER = rf"[{UNSPACED}]\p{{M}}*"
+_WORD = regex.compile(rf"{_CHARACTER}|[^\s{UNSPACED}]+")
+# A mark stays where it changes a value: 2,500 and .75 and -3, and the A- of a grade.
+_MEANINGFUL = (
+    r"(?<=\d)[.,．](?=\d)|(?<![\w.])\.(?=\d)|(?<![\w\p{Pd}])-(?=\.?\d)"
+    rf"|(?<=(?<![^{_SILENT}{UNSPACED}])(?:[a-zA-Z]|[A-Z]{{2,3}}))"
+    rf"-(?!\p{{Pd}}|[^{_SILENT}{UNSPACED}])"
 )
-_SPACE_BY_CHARACTER = regex.compile(rf"(?<=[{_UNSPACED}]\p{{M}}*) | (?=[{_UNSPACED}])")
+_TOKEN = regex.compile(rf"{_CHARACTER}|(?:[^{_SILENT}{UNSPACED}]|[{{}}]|{_MEANINGFUL})+")
+# Spelt as words, the parts of 20-3-2015 would run together, so a date is kept as it is written.
+_DATE = r"\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-(?:\d{4}|\d\d)|[23]0-[1-9]"
+_TOKEN_TO_SPELL = regex.compile(
+    rf"(?<![\d-])(?:{_DATE})(?![\d\p{{Cased}}-])|(?<=\d)[:：](?=\d\d)|{_TOKEN.pattern}"
+)
+_NAME_AND_SYMBOLS = regex.compile(r"(\p{L}+)([-+#]+)")
+_SPACE_BY_CHARACTER = regex.compile(rf"(?<=[{UNSPACED}]\p{{M}}*) | (?=[{UNSPACED}])")
 _QUOTES = "'‘’"
 _UNWRITTEN = regex.compile(r"[\s\p{Cf}\p{Variation_Selector}]")
 
@@ -52,20 +62,26 @@ def _normalise(word: str, language: str | None) -> tuple[str, ...]:
     folded = fold(word.strip(_QUOTES))
     if language and folded.isdecimal():
         return tuple(map(fold, _TOKEN.findall(spell(folded, language))))
+    if language and folded == ":":
+        return tuple(spell_clock_mark(language))
+    name = _NAME_AND_SYMBOLS.fullmatch(folded)
+    if language and name and (symbols := spell_symbols(name[2], language)):
+        return name[1], *symbols
     return (folded,) if folded else ()
 
 
 def tokenize(text: str, language: str | None = None) -> list[Token]:
-    """What models read: folded, without punctuation, and given a language, with numbers spelt."""
+    """Fold a text and drop its punctuation. Given a language, spell out numbers and symbols."""
     return [
         Token(token, *match.span())
-        for match in _TOKEN.finditer(text)
+        for match in (_TOKEN_TO_SPELL if language else _TOKEN).finditer(text)
         for token in _normalise(match[0], language)
     ]
 
 
 def tokens(text: str, language: str | None = None) -> list[str]:
-    return [token for word in _TOKEN.findall(text) for token in _normalise(word, language)]
+    written = (_TOKEN_TO_SPELL if language else _TOKEN).findall(text)
+    return [token for word in written for token in _normalise(word, language)]
 
 
 def too_long(count: int) -> str:

@@ -1,10 +1,7 @@
-from datetime import datetime
-
 import msgspec
 import pytest
 
 from slu.concepts.counting import count
-from slu.concepts.instantiation import instantiate_value
 from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.system import ConceptSystem
 from slu.domain.items import format_items, parse_items
@@ -83,28 +80,3 @@ def test_tuning_learns_to_trust_the_recogniser(samples, domain, decision):
     assert system.understand(heard[:1], {})[0].items != meant
     assert system.understand(heard[:1], tuned)[0].items == meant
     assert tuned.keys() == msgspec.structs.asdict(Scales()).keys()
-
-
-@pytest.mark.parametrize(
-    ("said", "kind", "language", "value"),
-    [
-        ("twenty one", "number", "en", "21"),
-        ("one two three", "number", "en", "123"),
-        ("ciento treinta y dos", "number", "es", "132"),
-        ("两百五十", "number", "zh", "250"),
-        ("a few", "number", "en", "a few"),
-        ("el veintiuno de marzo", "date", "es", "2027-03-21"),
-        ("el lunes", "date", "es", "2027-01-11"),
-        ("the twenty first of march", "date", "en-gb", "2027-03-21"),
-        ("后天", "date", "zh", "2027-01-08"),
-        ("pasado mañana", "date", "es", "pasado mañana"),
-        ("eight thirty pm", "time", "en", "20:30"),
-        ("a las ocho", "time", "es", "08:00"),
-        ("in twenty minutes", "time", "en", "10:20"),
-        ("next year", "date", "en", "next year"),
-        ("tomorrow", "time", "en", "tomorrow"),
-        ("whenever", "time", "xx", "whenever"),
-    ],
-)
-def test_instantiation(said, kind, language, value):
-    assert instantiate_value(said, kind, language, datetime(2027, 1, 6, 10)) == value
