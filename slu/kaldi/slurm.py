@@ -117,17 +117,25 @@ def _exit_code(log: Path) -> int | None:
     return int(ended[1]) if ended else None
 
 
-def _output_path(jobs: Jobs, index: int) -> Path:
-    """Return the file of Slurm's own output for a task, which no other array's task shares."""
+def _output_path(jobs: Jobs, index: int | None = None) -> Path:
+    """Return the file in `q/` for Slurm's own output of a task, or with no index sbatch's pattern.
+
+    It is named as the task's log is, so that no other array's task shares it.
+    """
     queue = jobs.log_path(jobs.indices[0]).parent.absolute() / "q"
-    return queue / f"{Path(jobs.log_pattern).name}.{index}"
+    name = Path(jobs.log_pattern).name
+    is_numbered = jobs.variable and jobs.variable in name
+    first, *rest = name.split(jobs.variable) if is_numbered else [f"{name}.", ""]
+    parts = [f"{queue}/{first}", *rest]
+    if index is None:
+        return Path("%a".join(part.replace("%", "%%") for part in parts))
+    return Path(str(index).join(parts))
 
 
 def _submit(jobs: Jobs, config: Path) -> _Array:
     options = dict(jobs.options)
     limit = f"%{options.pop('max_jobs_run')}" if "max_jobs_run" in options else ""
-    output = _output_path(jobs, 1).with_suffix("")
-    output.parent.mkdir(parents=True, exist_ok=True)
+    _output_path(jobs, 1).parent.mkdir(parents=True, exist_ok=True)
     for index in jobs.indices:
         jobs.log_path(index).unlink(missing_ok=True)
         _output_path(jobs, index).unlink(missing_ok=True)
@@ -136,9 +144,9 @@ def _submit(jobs: Jobs, config: Path) -> _Array:
         "--parsable",
         # A pre-empted task fails its stage, and does not wait unseen for the queue.
         "--no-requeue",
-        f"--job-name={output.name.split('.')[0]}",
+        f"--job-name={Path(jobs.log_pattern).name.split('.')[0]}",
         f"--array={jobs.indices[0]}-{jobs.indices[-1]}{limit}",
-        f"--output={str(output).replace('%', '%%')}.%a",
+        f"--output={_output_path(jobs)}",
     ]
     submitted = subprocess.run(command, input=_script(jobs), capture_output=True, text=True)
     if submitted.returncode:

@@ -67,4 +67,5 @@ def test_arrays_of_one_log_directory_keep_their_outputs_apart(cluster):
     for name in ("decode.a.JOB.log", "decode.b.JOB.log", "decode.log"):
         with pytest.raises(InputError, match="1 of 1 jobs failed"):
             cluster.submit(name)
-    assert len(set(cluster.outputs)) == 3
+    names = [path.name for path in cluster.outputs]
+    assert names == ["decode.a.1.log", "decode.b.1.log", "decode.log.1"]
