@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from slu.corpora.completion import complete, require_vacant
 from slu.corpora.datadir import LEARNING_SETS, DataDir, list_sets
@@ -55,22 +55,24 @@ def _language(parts: Sequence[Part]) -> str | None:
 
 
 def _join_slots(name: str, first: Slot, second: Slot) -> Slot:
-    if first.type != second.type:
-        raise InputError(
-            f"the slot '{name}' has the type {first.type} in one ontology, and {second.type} in "
-            "another. Give it one type."
-        )
     synonyms = {
         value: list(distinct([*first.synonyms.get(value, ()), *second.synonyms.get(value, ())]))
         for value in first.synonyms | second.synonyms
     }
-    return replace(
-        first,
-        values=distinct([*first.values, *second.values]),
-        synonyms=synonyms,
-        unspoken=distinct([*first.unspoken, *second.unspoken]),
-        open=first.open or second.open,
+    joined, other = (
+        replace(
+            slot,
+            values=distinct([*first.values, *second.values]),
+            synonyms=synonyms,
+            unspoken=distinct([*first.unspoken, *second.unspoken]),
+            open=first.open or second.open,
+        )
+        for slot in (first, second)
     )
+    for key, value in asdict(joined).items():
+        if value != getattr(other, key):
+            raise InputError(f"two ontologies give the slot '{name}' a different {key}. Keep one.")
+    return joined
 
 
 def _join_ontologies(first: Ontology, second: Ontology) -> Ontology:

@@ -80,6 +80,12 @@ def test_written_ontologies_are_joined(merge, domain, tmp_path):
     assert food.synonyms == {"greek": ["hellenic", "athenian"]}
 
 
+def test_a_slot_with_two_types_is_refused(merge, domain):
+    other = domain("other.yaml")
+    other.write_text(other.read_text().replace("food: {values", "food: {type: number, values"))
+    assert "the slot 'food' a different type" in merge(domain(), other)
+
+
 def test_only_ids_that_clash_get_a_prefix(merge, kaldi_set):
     first, second = [f"a{n}" for n in range(5)], [f"b{n}" for n in range(5)]
     sets = merge(kaldi_set("x", first), kaldi_set("y", second), kaldi_set("z", first))
