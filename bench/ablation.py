@@ -41,8 +41,8 @@ def main(copy: Path, rows: list[frozenset[str]]) -> None:
     @lru_cache(maxsize=1)
     def gather(without):
         pairs = trainer.out_of_fold(replace(settings, without=tuple(without)), training, copy)
-        found, lessons = zip(*pairs, strict=True)
-        return found, trainer.examples(lessons)
+        found, examples = zip(*pairs, strict=True)
+        return found, trainer.feature_table(examples)
 
     for without in sorted(rows, key=lambda each: sorted(each & GATHERED_AGAIN)):
         found, (table, right, folds) = gather(without & GATHERED_AGAIN)

@@ -11,9 +11,9 @@ from slu.concepts.model import Prepared
 from slu.concepts.segments import CORE
 
 
-def _add(machine: fst.VectorFst, i: int, j: int, read: int, write: int, chance: float) -> None:
-    if chance > 0:
-        machine.add_arc(i, fst.Arc(read, write, -math.log(chance), j))
+def _add(machine: fst.VectorFst, i: int, j: int, read: int, write: int, rng: float) -> None:
+    if rng > 0:
+        machine.add_arc(i, fst.Arc(read, write, -math.log(rng), j))
 
 
 def _spellings(key: str, pieces: Mapping[str, list[int]]) -> Iterator[tuple[int, ...]]:
@@ -33,7 +33,7 @@ def _add_values(machine: fst.VectorFst, decoder: Decoder, labels: Mapping[str, i
     text, first = "".join(map(chr, classes.forms.keys.letters)), classes.forms.keys.first
     trie: dict[tuple[int, int], int] = {}
     for form, slot in enumerate(classes.forms.slot):
-        chance = math.exp(scales.value_scale * classes.forms.score[form] - scales.word_penalty)
+        rng = math.exp(scales.value_scale * classes.forms.score[form] - scales.word_penalty)
         for spelling in _spellings(text[first[form] : first[form + 1]], pieces):
             for part in (decoder.model.part_slot == slot).nonzero()[0].tolist():
                 state = part
@@ -42,7 +42,7 @@ def _add_values(machine: fst.VectorFst, decoder: Decoder, labels: Mapping[str, i
                         trie[state, label] = machine.add_state()
                         _add(machine, state, trie[state, label], label, 0, 1)
                     state = trie[state, label]
-                _add(machine, state, parts + part, spelling[-1], 0, chance)
+                _add(machine, state, parts + part, spelling[-1], 0, rng)
 
 
 def lexical_model(decoder: Decoder, labels: Mapping[str, int]) -> fst.VectorFst:

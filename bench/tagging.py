@@ -45,10 +45,12 @@ class Bench:
             Workspace(work / "data", work),
         )
         training = Training(self.domain, self.workspace, 0)
-        self.lessons = TrainingSet.read(self.settings, training)
-        self.lessons.examples = [each._replace(classes=[]) for each in self.lessons.examples]
+        self.training_set = TrainingSet.read(self.settings, training)
+        self.training_set.examples = [
+            each._replace(classes=[]) for each in self.training_set.examples
+        ]
         self.dev = read_examples(self.settings, training, ["dev"])
-        self.vocabulary = self.lessons.vocabulary()
+        self.vocabulary = self.training_set.vocabulary()
 
     def clock(self) -> float:
         if self.device == "cpu":
@@ -81,10 +83,10 @@ class Bench:
             return {"score": len(curve)}
 
         settings = replace(self.settings, epochs=epochs)
-        lessons = dataclasses.replace(self.lessons, settings=settings)
+        training_set = dataclasses.replace(self.training_set, settings=settings)
         with (
             mock.patch.object(trainer, "evaluate", evaluate),
-            mock.patch.object(TrainingSet, "read", return_value=lessons),
+            mock.patch.object(TrainingSet, "read", return_value=training_set),
             TemporaryDirectory() as folder,
         ):
             training = Training(self.domain, self.workspace, seed, self.device)
@@ -104,14 +106,16 @@ class Bench:
             return [tags for batch in batches for tags in model.tag(list(map(ids, batch)))]
 
         torch.manual_seed(seed)
-        pairs = [(ids(each), targets(featuriser, [each])[0][0]) for each in self.lessons.examples]
+        pairs = [
+            (ids(each), targets(featuriser, [each])[0][0]) for each in self.training_set.examples
+        ]
         sizes = len(self.vocabulary.tokens), 2 * len(self.vocabulary.labels) + 1
         model = PlainTagger(*sizes, settings.decoder, settings.embedding_size, settings.hidden)
         model.to(self.device)
         optimiser = torch.optim.Adam(model.parameters(), settings.learning_rate)
-        chance = random.Random(seed)
+        rng = random.Random(seed)
         for _ in range(epochs):
-            chance.shuffle(pairs)
+            rng.shuffle(pairs)
             model.train()
             for k in range(0, len(pairs), 32):
                 optimiser.zero_grad()

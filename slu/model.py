@@ -125,9 +125,9 @@ class Model:
         self, utterances: Iterable[Utterance], now: datetime | None
     ) -> Iterator[dict[str, Any]]:
         now = now or datetime.now()
-        for _, reading in self.decode(utterances, self.input):
-            reading.findings = instantiate(reading.findings, self.domain.ontology, now)
-            yield reading.to_json() | {k: v for k, v in reading.extra.items() if k == "error"}
+        for _, parse in self.decode(utterances, self.input):
+            parse.scored_items = instantiate(parse.scored_items, self.domain.ontology, now)
+            yield parse.to_json() | {k: v for k, v in parse.extra.items() if k == "error"}
 
     def utterance(
         self, heard: Heard | Mapping[str, Heard], context: str = "", key: str = ""
@@ -143,7 +143,7 @@ class Model:
         return Utterance(key, graph, next(tops, ""), parse_items(context), usual)
 
     @cached_property
-    def _listener(self) -> "AudioFrontEnd":
+    def _front_end(self) -> "AudioFrontEnd":
         if not self._audio:
             raise InputError(f"{self.directory} has no recogniser. Add asr.sources to its recipe.")
         if not find_spec("soundfile"):
@@ -159,11 +159,11 @@ class Model:
         self, audio: Recording, heard: Heard | Mapping[str, Heard] | None, context: str
     ) -> Utterance:
         names = self.description.inputs[self.input].settings.sources
-        own = self._listener.settings
+        own = self._front_end.settings
         foreign = next((name for name in names if name not in own.sources), own.given)
         others = heard if isinstance(heard, Mapping) else {} if heard is None else {foreign: heard}
         given = _evidence(others.get(own.given, []))
-        lists, vector = self._listener.hear(audio, () if isinstance(given, WordGraph) else given)
+        lists, vector = self._front_end.hear(audio, () if isinstance(given, WordGraph) else given)
         known = {**lists, **others}
         sources = {name: known[name] for name in names if name in known}
         utterance = self.utterance(sources or lists[own.sources[0]], context, "the recording")
@@ -186,10 +186,10 @@ class Model:
     def _understand(self, batch: Sequence[Utterance], parameters: dict[str, float]) -> list[Parse]:
         good = [each for each in batch if not each.fault]
         try:
-            readings = iter(self.system.understand(good, parameters) if good else ())
+            parses = iter(self.system.understand(good, parameters) if good else ())
         except InputError as error:
             if len(batch) == 1:
                 return [_empty(batch[0], str(error))]
             halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-            return [reading for half in halves for reading in self._understand(half, parameters)]
-        return [_empty(each, each.fault) if each.fault else next(readings) for each in batch]
+            return [parse for half in halves for parse in self._understand(half, parameters)]
+        return [_empty(each, each.fault) if each.fault else next(parses) for each in batch]

@@ -69,7 +69,7 @@ class Bias:
     def __init__(self, counts: Counts, ontology: Ontology) -> None:
         self._tokens = lru_cache(_CACHE)(lambda text: tuple(tokens(text, ontology.language)))
         self._threads = lru_cache(_CACHE)(self._read)
-        self._chance = lru_cache(_CACHE)(self._interpolate)
+        self._probability = lru_cache(_CACHE)(self._interpolate)
         self._starting = lru_cache(_CACHE)(self._start)
         self._begun_values = lru_cache(_CACHE)(self._find_begun)
         lexicons = _lexicons(counts, ontology)
@@ -108,17 +108,17 @@ class Bias:
     def _interpolate(self, history: History, symbol: str, is_prefix: bool = False) -> float:
         """Return the Witten-Bell probability of a symbol, or of all words that start with it."""
         if not (seen := self._follows.get(history)):
-            return self._chance(history[1:], symbol, is_prefix)
+            return self._probability(history[1:], symbol, is_prefix)
         count = seen.starting(symbol) if is_prefix else seen.weights.get(symbol, 0)
         if not history:
             return count / seen.total
-        lower = self._chance(history[1:], symbol, is_prefix)
+        lower = self._probability(history[1:], symbol, is_prefix)
         # A pruned n-gram gives the lower order its count, and one more as a type.
         reserved = len(seen.weights) + 2 * self._pruned[history]
         return (count + reserved * lower) / (seen.total + reserved)
 
     def _unknown(self, history: History, word: str) -> float:
-        entering = 1.0 if history == (_UNKNOWN,) else self._chance(history, _UNKNOWN)
+        entering = 1.0 if history == (_UNKNOWN,) else self._probability(history, _UNKNOWN)
         return entering * math.exp(-min((_UNKNOWN_COST + self._rate) * len(word.encode()), 300))
 
     def _find_begun(self, prefix: str) -> list[tuple[str, _Shares, float]]:
@@ -135,13 +135,13 @@ class Bias:
         after: dict[tuple[History, str], float] = defaultdict(float)
         for (history, begun), weight in before.items():
             if not begun:
-                after[(history[-1], word), ""] += weight * self._chance(history, word)
+                after[(history[-1], word), ""] += weight * self._probability(history, word)
                 after[(_UNKNOWN,), ""] += weight * self._unknown(history, f"{word} ")
             value = f"{begun}{word} "
             for name, values, starting in self._begun_values(value):
                 if share := values.weights.get(value):
-                    chance = self._chance(history, name) * share / values.total
-                    after[(history[-1], name), ""] += weight * chance
+                    probability = self._probability(history, name) * share / values.total
+                    after[(history[-1], name), ""] += weight * probability
                 if starting > 1.000001 * (share or 0):
                     after[history, value] = weight
         total = sum(after.values())
@@ -160,7 +160,7 @@ class Bias:
         total = 0.0
         for (history, begun), weight in threads.items():
             if has_ended:
-                total += 0 if begun else weight * self._chance(history, END)
+                total += 0 if begun else weight * self._probability(history, END)
             elif not begun and not begun_word:
                 total += weight
             else:
@@ -171,12 +171,14 @@ class Bias:
         """Return the probability that what follows the history starts with these characters."""
         total = 0.0
         if not begun:
-            total = self._chance(history, begun_word, True) + self._unknown(history, begun_word)
+            total = self._probability(history, begun_word, True) + self._unknown(
+                history, begun_word
+            )
         for name, values, share in self._begun_values(begun + begun_word):
             if not begun_word:
                 share -= values.weights.get(begun, 0)
             if share > 0:
-                total += self._chance(history, name) * share / values.total
+                total += self._probability(history, name) * share / values.total
         return total
 
 

@@ -88,9 +88,9 @@ class Automata:
             place = _symbols(np.array([row[2] for row in rows])), [number[row[:2]] for row in rows]
             for column, totals in enumerate(tables, 3):
                 totals[place] = [row[column] for row in rows]
-        said = (history != START) | (word != START)
+        has_word = (history != START) | (word != START)
         self.words = self._word_models(
-            part[said], history[said], word[said], table[said, 3], pruned
+            part[has_word], history[has_word], word[has_word], table[has_word, 3], pruned
         )
         frequency = np.array([0, *counts.words.values()]) + 0.5
         surprise = np.log(frequency.sum() / frequency)

@@ -18,7 +18,7 @@ MAX_PARTIAL = 512
 # For each form that training heard, this many counts are shared among the listed ones.
 _SMOOTHING = 4
 # Hypotheses far down their lists give most of the forms, and almost none of the probability.
-_LEAST_HEARD = 0.01
+_LEAST_WEIGHT = 0.01
 
 
 class Spellings(NamedTuple):
@@ -55,10 +55,10 @@ class Classes:
     """
 
     def __init__(self, counts: Counts, domain: Domain) -> None:
-        heard: dict[str, dict[tuple[str, str], float]] = defaultdict(lambda: defaultdict(float))
+        observed: dict[str, dict[tuple[str, str], float]] = defaultdict(lambda: defaultdict(float))
         for name, words, value, weight in counts.forms:
             key = "".join(plain(words.split()))
-            heard[name][key, domain.lookup(name, value) or value] += weight
+            observed[name][key, domain.lookup(name, value) or value] += weight
         self.slots = list(dict.fromkeys(filter(None, (each.slot for each in counts.concepts))))
         self.unlisted: dict[str, float] = {}
         rows = []
@@ -68,18 +68,18 @@ class Classes:
             closed = bool(slot and slot.closed and listed)
             forms = {
                 (key, value): weight
-                for (key, value), weight in heard[name].items()
+                for (key, value), weight in observed[name].items()
                 if listed.get(key) == value
-                or (closed and weight >= _LEAST_HEARD and domain.lookup(name, value))
+                or (closed and weight >= _LEAST_WEIGHT and domain.lookup(name, value))
             }
             # Good-Turing: forms that were heard once stand for those that were never heard.
             pruned = counts.pruned_forms.get(name, 0)
             stray = pruned + sum(
                 weight
-                for (key, value), weight in heard[name].items()
+                for (key, value), weight in observed[name].items()
                 if listed.get(key) != value and (weight <= 1 or not closed)
             )
-            unlisted = (stray + 0.5) / (sum(heard[name].values()) + pruned + 1) if listed else 1
+            unlisted = (stray + 0.5) / (sum(observed[name].values()) + pruned + 1) if listed else 1
             self.unlisted[name] = unlisted
             reserved = _SMOOTHING * max(1, sum(min(1, weight) for weight in forms.values()))
             total = sum(forms.values()) + reserved

@@ -35,7 +35,7 @@ class Candidate(NamedTuple):
 
     concept: Item
     value: str | None
-    said: Sentence
+    words: Sentence
     posterior: float
 
 
@@ -72,7 +72,7 @@ class Decoder:
         self, prepared: Prepared, steps: Ints, rest: Floats, start: Floats
     ) -> list[Analysis]:
         paths: list[Analysis] = []
-        said: list[str] = []
+        words: list[str] = []
         before: Sentence = ()
         value = None
         for (number, node, last, part, read), score in zip(
@@ -83,21 +83,21 @@ class Decoder:
             if last == 0:
                 begin, begin_score = node, score
             if read > 0:
-                said.append(prepared.graph.words[read])
+                words.append(prepared.graph.words[read])
             elif read < 0:
                 form, trail = prepared.layout.values[-1 - read, 3:].tolist()
-                said, value = [*prepared.said(trail)], self.model.classes.values[form]
+                words, value = [*prepared.value_words(trail)], self.model.classes.values[form]
             elif last == search.ENDED:
                 _, segments, cores = paths[-1]
                 role = self.automata.parts[part][1]
                 if role == CORE:
                     segments.append(
-                        Segment(self.automata.concept_of(part), before, (*said,), (), value)
+                        Segment(self.automata.concept_of(part), before, (*words,), (), value)
                     )
                     cores.append((part, begin, node, begin_score - score))
                 elif role > CORE:
-                    segments[-1] = segments[-1]._replace(after=(*said,))
-                before, said, value = (*said,) if role < CORE else (), [], None
+                    segments[-1] = segments[-1]._replace(after=(*words,))
+                before, words, value = (*words,) if role < CORE else (), [], None
         return paths
 
     def candidates(self, prepared: Prepared, best: Analysis) -> list[Candidate]:
@@ -114,8 +114,8 @@ class Decoder:
         ]
         for value in (value_uses > LEAST_POSTERIOR).nonzero()[0].tolist():
             _, _, part, form, trail = layout.values[value].tolist()
-            meant, said = self.model.classes.values[form], prepared.said(trail)
-            found.append(Candidate(concept_of(part), meant, said, value_uses.item(value)))
+            listed, words = self.model.classes.values[form], prepared.value_words(trail)
+            found.append(Candidate(concept_of(part), listed, words, value_uses.item(value)))
         for segment, (part, begin, end, score) in zip(best.segments, best.cores, strict=True):
             if segment.concept.value == CLASS and segment.value is None:
                 around = inside[layout.rows[begin], part] * after[end, part]

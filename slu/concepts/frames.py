@@ -16,36 +16,36 @@ class FrameConverter:
     def __init__(self, domain: Domain, error_elimination: float) -> None:
         self.domain, self.threshold = domain, error_elimination
 
-    def item(self, concept: Item, value: str | None, heard: str) -> Item | None:
+    def item(self, concept: Item, value: str | None, text: str) -> Item | None:
         """What a segment puts into the frame: nothing if it is irrelevant or its value is wrong."""
         if concept == FILLER or concept.act in self.domain.ontology.ignore:
             return None
         if concept.value != CLASS:
             return concept
-        if value := value or self.domain.lookup(concept.slot, heard):
+        if value := value or self.domain.lookup(concept.slot, text):
             return concept.with_value(value)
         slot = self.domain.ontology.slots.get(concept.slot or "")
         if not slot or not slot.closed:
-            return concept.with_value(heard)
-        mended = self.threshold and self.domain.recover(concept.with_value(heard), self.threshold)
+            return concept.with_value(text)
+        mended = self.threshold and self.domain.recover(concept.with_value(text), self.threshold)
         return mended[0] if mended else None
 
-    def findings(self, candidates: Iterable[tuple[Candidate, str]]) -> list[ScoredItem]:
+    def scored_items(self, candidates: Iterable[tuple[Candidate, str]]) -> list[ScoredItem]:
         """Each item once, the likeliest first, from candidates with what was heard of them."""
         found: dict[Item, ScoredItem] = {}
-        for candidate, heard in sorted(candidates, key=lambda each: -each[0].posterior):
-            if item := self.item(candidate.concept, candidate.value, heard):
-                _, first_heard, earlier = found.get(item) or (item, heard or None, 0.0)
-                found[item] = ScoredItem(item, first_heard, min(1.0, earlier + candidate.posterior))
-        return sorted(found.values(), key=lambda finding: -finding.confidence)
+        for candidate, text in sorted(candidates, key=lambda each: -each[0].posterior):
+            if item := self.item(candidate.concept, candidate.value, text):
+                _, first_text, earlier = found.get(item) or (item, text or None, 0.0)
+                found[item] = ScoredItem(item, first_text, min(1.0, earlier + candidate.posterior))
+        return sorted(found.values(), key=lambda scored: -scored.confidence)
 
 
-def accept(findings: Iterable[ScoredItem], threshold: float) -> list[ScoredItem]:
+def accept(scored_items: Iterable[ScoredItem], threshold: float) -> list[ScoredItem]:
     """Those above the threshold, from findings with the likeliest first."""
     kept: list[ScoredItem] = []
-    for finding in findings:
-        if finding.confidence <= threshold:
+    for scored in scored_items:
+        if scored.confidence <= threshold:
             break
-        if finding.confidence > _SURE or all(each.item[:2] != finding.item[:2] for each in kept):
-            kept.append(finding)
+        if scored.confidence > _SURE or all(each.item[:2] != scored.item[:2] for each in kept):
+            kept.append(scored)
     return kept

@@ -33,7 +33,7 @@ class Prepared(NamedTuple):
     trails: Ints
     context: tuple[str, ...]
 
-    def said(self, trail: int) -> Sentence:
+    def value_words(self, trail: int) -> Sentence:
         """The words that spell one of the layout's values, from its trail."""
         words: Sentence = ()
         while trail >= 0:

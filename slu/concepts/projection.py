@@ -8,14 +8,14 @@ from slu.concepts.segments import AFTER, BEFORE, CLASS, CORE, FILLER, Segment
 from slu.graph.wordgraph import Sentence
 
 
-def project(segments: Sequence[Segment], heard: Sentence) -> list[Segment]:
+def project(segments: Sequence[Segment], hypothesis: Sentence) -> list[Segment]:
     """Each heard word goes where the word that it is aligned with was.
 
     A concept whose core was not heard at all is lost, and what is left of it means nothing.
     """
-    said = [word for segment in segments for word in segment.words]
-    if not said or not heard:
-        return [Segment(FILLER, (), heard, ())] if heard else []
+    reference = [word for segment in segments for word in segment.words]
+    if not reference or not hypothesis:
+        return [Segment(FILLER, (), hypothesis, ())] if hypothesis else []
     places = [
         (index, role)
         for index, segment in enumerate(segments)
@@ -23,9 +23,9 @@ def project(segments: Sequence[Segment], heard: Sentence) -> list[Segment]:
         for _ in part
     ]
     parts: list[tuple[list[str], list[str], list[str]]] = [([], [], []) for _ in segments]
-    blocks = Levenshtein.opcodes(said, heard).as_list()
+    blocks = Levenshtein.opcodes(reference, hypothesis).as_list()
     for number, (kind, i, _, start, end) in enumerate(blocks):
-        for offset, word in enumerate(heard[start:end]):
+        for offset, word in enumerate(hypothesis[start:end]):
             if kind != "insert":
                 index, role = places[i + offset]
             elif number + 1 < len(blocks) and blocks[number + 1][0] == "replace":

@@ -76,13 +76,13 @@ def best_paths(
                 if not label and history[before] == last:
                     moves.append((source, before, part, 0, 0, weights[arc]))
                 elif label and last in (label, ENDED) and inside[before, part] > 0:
-                    chance = backoff[symbol[history[before]], part] * unigram[word, part]
+                    probability = backoff[symbol[history[before]], part] * unigram[word, part]
                     low, high = seen_pairs(first, seen_word, symbol[history[before]], word)
                     for pair in range(low, high):
-                        chance = seen[pair] if seen_part[pair] == part else chance
-                    chance *= ending[word, part] if last == ENDED else 1
+                        probability = seen[pair] if seen_part[pair] == part else probability
+                    probability *= ending[word, part] if last == ENDED else 1
                     moves.append(
-                        (source, before, part, label, means, np.log(chance) + weights[arc])
+                        (source, before, part, label, means, np.log(probability) + weights[arc])
                     )
         top, only = -np.inf, len(steps)
         for source, before, k, read, means, weight in moves:

@@ -131,14 +131,14 @@ def _segments(sentence: Anchored, states: Sequence[int]) -> list[Segment]:
     words, found, before = sentence.words, list[Segment](), tuple[str, ...]()
     anchors = {at: each for each in sentence.anchors for at in range(each.start, each.end)}
     for (state, fixed), run in groupby(range(len(words)), lambda at: (states[at], anchors.get(at))):
-        said = tuple(words[at] for at in run)
+        run_words = tuple(words[at] for at in run)
         if fixed:
-            found.append(Segment(fixed.concept, before, said, (), fixed.value))
+            found.append(Segment(fixed.concept, before, run_words, (), fixed.value))
         elif state == _AFTER:
-            found[-1] = found[-1]._replace(after=said)
+            found[-1] = found[-1]._replace(after=run_words)
         elif state != _BEFORE:
-            found.append(Segment([FILLER, *sentence.floating][state - _FILLER], (), said, ()))
-        before = said if state == _BEFORE else ()
+            found.append(Segment([FILLER, *sentence.floating][state - _FILLER], (), run_words, ()))
+        before = run_words if state == _BEFORE else ()
     return found
 
 

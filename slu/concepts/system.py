@@ -39,12 +39,12 @@ class Placed(NamedTuple):
     item: Item | None
 
 
-class Understood(NamedTuple):
+class Decoded(NamedTuple):
     """The best path as text, its segments, and every likely item, the likeliest first."""
 
     text: str
     segments: list[Placed]
-    findings: list[ScoredItem]
+    scored_items: list[ScoredItem]
     score: float
 
 
@@ -83,26 +83,26 @@ class ConceptSystem:
             at += len(segment.words)
         return text, placed
 
-    def analyse(self, utterance: Utterance, prepared: Prepared, decoder: Decoder) -> Understood:
+    def analyse(self, utterance: Utterance, prepared: Prepared, decoder: Decoder) -> Decoded:
         best = decoder.best_paths(prepared)[0]
         text, placed = self._place(utterance, best)
         written = {
             (segment.concept, segment.core if segment.concept.value == CLASS else ()): text[i:j]
             for segment, i, j, _ in placed
         }
-        findings = self.converter.findings(
-            (each, written.get((each.concept, each.said)) or _joined(each.said))
+        scored_items = self.converter.scored_items(
+            (each, written.get((each.concept, each.words)) or _joined(each.words))
             for each in decoder.candidates(prepared, best)
         )
-        return Understood(text, placed, findings, best.score)
+        return Decoded(text, placed, scored_items, best.score)
 
-    def _decide(self, understood: Understood) -> list[ScoredItem]:
+    def _decide(self, decoded: Decoded) -> list[ScoredItem]:
         if self.settings.decision == "posterior":
-            return accept(understood.findings, self.settings.threshold)
-        known = {finding.item: finding for finding in understood.findings}
+            return accept(decoded.scored_items, self.settings.threshold)
+        known = {scored.item: scored for scored in decoded.scored_items}
         return [
-            known.get(item) or ScoredItem(item, understood.text[start:end], 0.0)
-            for _, start, end, item in understood.segments
+            known.get(item) or ScoredItem(item, decoded.text[start:end], 0.0)
+            for _, start, end, item in decoded.segments
             if item
         ]
 
@@ -119,8 +119,8 @@ class ConceptSystem:
             decoder = Decoder(self.model, scales)
             found = (self.analyse(*pair, decoder) for pair in prepared)
             if self.settings.decision == "posterior":
-                return brier_score((each.findings for each in found), references)
-            decided = ([finding.item for finding in self._decide(each)] for each in found)
+                return brier_score((each.scored_items for each in found), references)
+            decided = ([scored.item for scored in self._decide(each)] for each in found)
             return len(references) * (1 - quality(references, decided) / 100)
 
         return msgspec.structs.asdict(tune_scales(errors, self.settings.scales))
@@ -146,11 +146,11 @@ class ConceptSystem:
 
     def _read(self, utterance: Utterance, decoder: Decoder) -> Parse:
         prepared = self.prepare(utterance)
-        understood = self.analyse(utterance, prepared, decoder)
-        segments, tagged = [each.segment for each in understood.segments], self.model.tagged
+        decoded = self.analyse(utterance, prepared, decoder)
+        segments, tagged = [each.segment for each in decoded.segments], self.model.tagged
         labels = [segment.concept.label for segment in segments if segment.concept != FILLER]
         extra = {
-            "score": round(understood.score, 4),
+            "score": round(decoded.score, 4),
             "segments": [
                 [_joined(segment.words), concept_name(segment.concept)] for segment in segments
             ],
@@ -162,12 +162,12 @@ class ConceptSystem:
             extra["readings"] = list(self._readings(utterance, prepared, decoder))
         spans = [
             Span(start, end, segment.concept.label)
-            for segment, start, end, _ in understood.segments
+            for segment, start, end, _ in decoded.segments
             if segment.concept.value == CLASS
         ]
-        frame = self.domain.frame(self._decide(understood))
-        kept = {finding.item for finding in frame}
+        frame = self.domain.frame(self._decide(decoded))
+        kept = {scored.item for scored in frame}
         close = [
-            f for f in understood.findings if f.confidence >= LEAST_REJECTED and f.item not in kept
+            f for f in decoded.scored_items if f.confidence >= LEAST_REJECTED and f.item not in kept
         ]
-        return Parse(understood.text, frame, spans, extra, self.domain.frame(close))
+        return Parse(decoded.text, frame, spans, extra, self.domain.frame(close))

@@ -25,9 +25,9 @@ def example(
 
 
 def add_hypotheses(
-    samples: Mapping[str, Sample], heard: Iterable[Utterance], settings: ConceptSettings
+    samples: Mapping[str, Sample], utterances: Iterable[Utterance], settings: ConceptSettings
 ) -> None:
-    for utterance in heard:
+    for utterance in utterances:
         if sample := samples.get(utterance.key):
             best = utterance.graph.nbest(settings.train_nbest)
             total = sum(share for _, share in best) / settings.hypothesis_weight
@@ -41,11 +41,11 @@ def read_samples(settings: ConceptSettings, training: Training) -> dict[str, Sam
     for set_name in training.sets:
         data = training.data(set_name)
         for key, items in data.semantic.items():
-            said = example(data.text.get(key, ""), items, data.spans.get(key), language)
-            if key in data.text and len(said.words) <= MAX_TOKENS:
-                own = {said.words: 1.0} if TRANSCRIPT in settings.train_on else {}
+            transcript = example(data.text.get(key, ""), items, data.spans.get(key), language)
+            if key in data.text and len(transcript.words) <= MAX_TOKENS:
+                own = {transcript.words: 1.0} if TRANSCRIPT in settings.train_on else {}
                 context = data.context.get(key, ()) if settings.context else ()
-                samples[key] = Sample(said, own, context)
+                samples[key] = Sample(transcript, own, context)
         for name in settings.train_on:
             if name != TRANSCRIPT:
                 add_hypotheses(samples, training.utterances(name, set_name), settings)

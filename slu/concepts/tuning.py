@@ -21,8 +21,8 @@ def brier_score(
 ) -> float:
     """The squared error of the confidences. Unlike F1 it is smooth, so few utterances will do."""
     return sum(
-        len(set(reference)) + sum(p * (p - 2 * (item in reference)) for item, _, p in findings)
-        for findings, reference in zip(found, references, strict=True)
+        len(set(reference)) + sum(p * (p - 2 * (item in reference)) for item, _, p in scored_items)
+        for scored_items, reference in zip(found, references, strict=True)
     )
 
 

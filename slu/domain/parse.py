@@ -33,19 +33,19 @@ class Parse:
     """
 
     text: str
-    findings: list[ScoredItem] = field(default_factory=list)
+    scored_items: list[ScoredItem] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
     rejected: list[ScoredItem] = field(default_factory=list)
 
     @property
     def items(self) -> list[Item]:
-        return [finding.item for finding in self.findings]
+        return [scored.item for scored in self.scored_items]
 
     def to_json(self, details: bool = False) -> dict[str, Any]:
-        brief = {"text": self.text, "items": [finding.to_json() for finding in self.findings]}
+        brief = {"text": self.text, "items": [scored.to_json() for scored in self.scored_items]}
         if not details:
             return brief
-        rejected = [finding.to_json() for finding in self.rejected]
+        rejected = [scored.to_json() for scored in self.rejected]
         spans = [[start, end, str(label)] for start, end, label in self.spans]
         return {**brief, "spans": spans, "rejected": rejected, **self.extra}

@@ -115,8 +115,8 @@ class Proposer:
         if mention.fit is not _NO_FIT:
             return item
         text, units = utterance.written(path.tokens, self.domain.language)
-        heard = text[units[mention.start].start : units[mention.end - 1].end]
-        return self.domain.spell(item.with_value(heard))
+        value = text[units[mention.start].start : units[mention.end - 1].end]
+        return self.domain.spell(item.with_value(value))
 
     def _add_classes(self, found: _Pool, tagged: Sequence[Path]) -> None:
         summed = np.sum(
@@ -131,7 +131,7 @@ class Proposer:
         if not self.concepts:
             return
         prepared, decoder = self.concepts.prepare(utterance), self.concepts.decoder({})
-        for item, _, confidence in self.concepts.analyse(utterance, prepared, decoder).findings:
+        for item, _, confidence in self.concepts.analyse(utterance, prepared, decoder).scored_items:
             slot = self.domain.ontology.slots.get(item.slot or "")
             # Only the taggers judge an open slot. Its listed values may be the training set's own,
             # which the concept decoder would know even in a fold that it never saw.

@@ -10,12 +10,14 @@ from slu.linking.confusions import GAP
 type Counts = Counter[tuple[str, str]]
 
 
-def count_pair(said: Sequence[str], heard: Sequence[str], weight: float, counts: Counts) -> None:
+def count_pair(
+    reference: Sequence[str], hypothesis: Sequence[str], weight: float, counts: Counts
+) -> None:
     """Add each aligned pair of phones. A hypothesis of something else entirely teaches nothing."""
-    if Levenshtein.normalized_distance(said, heard) > 0.6:
+    if Levenshtein.normalized_distance(reference, hypothesis) > 0.6:
         return
-    for kind, start, end, first, last in Levenshtein.opcodes(said, heard).as_list():
-        one = [GAP] * (last - first) if kind == "insert" else said[start:end]
-        other = [GAP] * (end - start) if kind == "delete" else heard[first:last]
+    for kind, start, end, first, last in Levenshtein.opcodes(reference, hypothesis).as_list():
+        one = [GAP] * (last - first) if kind == "insert" else reference[start:end]
+        other = [GAP] * (end - start) if kind == "delete" else hypothesis[first:last]
         for pair in zip(one, other, strict=True):
             counts[pair] += weight  # type: ignore[assignment]

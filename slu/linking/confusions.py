@@ -23,32 +23,34 @@ class Confusions:
         phones = sorted({phone for row in self.counts for phone in row[:2]} - {GAP})
         self.ids = {GAP: 0} | {phone: number for number, phone in enumerate(phones, 2)}
         table = np.zeros((len(phones) + 2,) * 2)
-        for said, heard, count in self.counts:
-            table[self.ids[said], self.ids[heard]] += count
-        chance = (table.sum(axis=0) + 1) / (table.sum() + len(table))
-        prior = 0.8 * np.eye(len(table)) + 0.2 * chance
+        for reference, hypothesis, count in self.counts:
+            table[self.ids[reference], self.ids[hypothesis]] += count
+        marginal = (table.sum(axis=0) + 1) / (table.sum() + len(table))
+        prior = 0.8 * np.eye(len(table)) + 0.2 * marginal
         table += _SMOOTHING * prior
         given = table / table.sum(axis=1, keepdims=True)
         given[0] = table[0] / table.sum()
-        chance[0] = 1
-        self.scores = np.log(given / chance).astype(np.float32)
+        marginal[0] = 1
+        self.scores = np.log(given / marginal).astype(np.float32)
 
     def number(self, phones: Iterable[str]) -> NDArray[np.int32]:
         return np.array([self.ids.get(phone, 1) for phone in phones], np.int32)
 
-    def evidence(self, said: NDArray[np.int32], heard: NDArray[np.int32]) -> float:
+    def evidence(self, reference: NDArray[np.int32], hypothesis: NDArray[np.int32]) -> float:
         """The log-likelihood ratio of the best alignment."""
-        return float(_align(self.scores, said, heard))
+        return float(_align(self.scores, reference, hypothesis))
 
 
 @kernel
-def _align(scores: NDArray[np.float32], said: NDArray[np.int32], heard: NDArray[np.int32]) -> float:
-    row = np.zeros(len(heard) + 1)
-    for j, phone in enumerate(heard):
+def _align(
+    scores: NDArray[np.float32], reference: NDArray[np.int32], hypothesis: NDArray[np.int32]
+) -> float:
+    row = np.zeros(len(hypothesis) + 1)
+    for j, phone in enumerate(hypothesis):
         row[j + 1] = row[j] + scores[0, phone]
-    for one in said:
+    for one in reference:
         diagonal, row[0] = row[0], row[0] + scores[one, 0]
-        for j, other in enumerate(heard):
+        for j, other in enumerate(hypothesis):
             best = max(diagonal + scores[one, other], row[j] + scores[0, other])
             diagonal, row[j + 1] = row[j + 1], max(best, row[j + 1] + scores[one, 0])
     return float(row[-1])

@@ -60,26 +60,28 @@ class CandidateGenerator:
         vocabulary = ensemble.vocabulary
         self.settings = settings
         if "confusions" in settings.without:
-            confusions = Confusions((said, heard, 0) for said, heard, _ in confusions.counts)
+            confusions = Confusions(
+                (reference, hypothesis, 0) for reference, hypothesis, _ in confusions.counts
+            )
         concepts = (
             None if "concepts" in settings.without else ConceptSystem(_CONCEPTS, domain, counts)
         )
         self.proposer = Proposer(domain, ensemble, Matcher(domain, confusions), concepts)
         self.describer = Describer(vocabulary.labels, vocabulary.classes)
 
-    def gather(self, utterances: Iterable[Utterance]) -> Iterator[tuple[Candidates, Described]]:
+    def generate(self, utterances: Iterable[Utterance]) -> Iterator[tuple[Candidates, Described]]:
         for batch in batched(utterances, _BATCH):
             for found in self.proposer.propose(batch, self.settings.paths, self.settings.beam):
-                judged = self.ngrams.judge(found.utterance, (each.item for each in found.each))
-                features = np.hstack([self.describer.describe(found), judged])
+                log_odds = self.ngrams.log_odds(found.utterance, (each.item for each in found.each))
+                features = np.hstack([self.describer.describe(found), log_odds])
                 yield found, Described(features, [memory.keys(each, found) for each in found.each])
 
 
 def tabulate(pairs: Iterable[tuple[Described, memory.Memory]]) -> Floats:
     """A row for each candidate of each utterance, with what its memory recalls."""
     rows = [np.zeros((0, len(GROUPS)))]
-    for described, remembered in pairs:
-        recalled = np.array([list(remembered.recall(keys)) for keys in described.keys])
+    for described, table in pairs:
+        recalled = np.array([list(table.recall(keys)) for keys in described.keys])
         rows.append(np.hstack([described.features, recalled.reshape(-1, len(memory.FEATURES))]))
     return np.concatenate(rows)
 

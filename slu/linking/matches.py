@@ -71,21 +71,21 @@ class Matcher:
     def _match(
         self, words: tuple[str, ...], start: int, end: int, lexicon: int, form: str, distance: float
     ) -> Match:
-        said, heard = self._tokens(form), self._pronounce(words)
-        said_ids, heard_ids = (
-            self._pronounce(said).ids,
-            heard.ids[heard.edges[start] : heard.edges[end]],
+        form_words, hypothesis = self._tokens(form), self._pronounce(words)
+        form_ids, span_ids = (
+            self._pronounce(form_words).ids,
+            hypothesis.ids[hypothesis.edges[start] : hypothesis.edges[end]],
         )
-        size, letters = max(1, len(said_ids)), "".join(said)
+        size, letters = max(1, len(form_ids)), "".join(form_words)
         spelling = Levenshtein.distance(letters, "".join(words[start:end]))
-        likelihood = self.confusions.evidence(said_ids, heard_ids)
+        likelihood = self.confusions.evidence(form_ids, span_ids)
         fit = Fit(
             distance,
             distance / size,
             spelling,
             spelling / max(1, len(letters)),
             size,
-            len(heard_ids) - size,
+            len(span_ids) - size,
             size - 2 * distance,
             likelihood,
             likelihood / size,

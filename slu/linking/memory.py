@@ -15,12 +15,12 @@ type Keys = tuple[str, ...]
 
 def keys(candidate: Candidate, found: Candidates) -> Keys:
     item, best = str(candidate.item), candidate.best
-    heard = " ".join(found.paths[best.path].tokens[best.start : best.end]) if best else ""
+    words = " ".join(found.paths[best.path].tokens[best.start : best.end]) if best else ""
     before = found.paths[best.path].tokens[max(0, best.start - 2) : best.start] if best else ()
     closeness = "=" if best and not best.fit.spelling_distance > 0 else "~"
     return (
         f"{item}{closeness}",
-        f"{item}<{heard}",
+        f"{item}<{words}",
         f"{item}:{' '.join(found.paths[0].tokens)}",
         f"{candidate.item.label}{closeness}>{' '.join(before)}",
     )

@@ -63,15 +63,15 @@ class Bagger:
 
     def describe(self, utterance: Utterance) -> dict[str, float]:
         """Each n-gram's root posterior, the context, and each word under each label of that."""
-        chances: dict[str, float] = defaultdict(float)
+        posteriors: dict[str, float] = defaultdict(float)
         for path, probability in utterance.graph.nbest(_PATHS):
             for name in self._of_path(path):
-                chances[name] += probability
+                posteriors[name] += probability
         # A word has three phone triples or so, which together should count as much as it does.
         found = {
-            name: chance**0.5 / (1 + (name.count(" ") > 1))
-            for name, chance in chances.items()
-            if chance > 1e-3
+            name: posterior**0.5 / (1 + (name.count(" ") > 1))
+            for name, posterior in posteriors.items()
+            if posterior > 1e-3
         }
         words = [name for name in found if " " not in name]
         for item in utterance.context:
@@ -105,7 +105,7 @@ class NgramClassifier:
             raise damaged(directory / _WEIGHTS)
         return cls(Bagger(pronouncer, names), classes, weights.astype(np.float32))
 
-    def judge(self, utterance: Utterance, items: Iterable[Item]) -> NDArray[np.float64]:
+    def log_odds(self, utterance: Utterance, items: Iterable[Item]) -> NDArray[np.float64]:
         """`FEATURES` of each item: log odds, or NaN for one that was rare in training."""
         scores = np.append(score(self.weights, *self.bagger.bag(utterance)), np.nan)
         columns = [self.columns.get(name, -1) for item in items for name in class_names(item)]

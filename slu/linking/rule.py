@@ -44,7 +44,7 @@ class RuleSystem:
     def _read(self, utterance: Utterance) -> Parse:
         """Every match that lies inside no other."""
         text, units = utterance.written(utterance.graph.nbest(1)[0][0], self.domain.language)
-        findings, spans, reached = [], [], -1
+        scored_items, spans, reached = [], [], -1
         for start, first in enumerate(units):
             key, longest = "", None
             for end in range(start, len(units)):
@@ -56,5 +56,5 @@ class RuleSystem:
             if longest:
                 item, share = self.values[longest]
                 spans.append(Span(first.start, units[reached].end, item.label))
-                findings.append(ScoredItem(item, text[first.start : units[reached].end], share))
-        return Parse(text, self.domain.frame(findings), spans)
+                scored_items.append(ScoredItem(item, text[first.start : units[reached].end], share))
+        return Parse(text, self.domain.frame(scored_items), spans)

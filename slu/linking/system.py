@@ -66,28 +66,28 @@ class LinkerSystem:
         self.one_intent = ensemble.vocabulary.one_intent
         phones = Confusions(map(tuple, read_json(directory / confusions.FILE)))
         ngrams = NgramClassifier.load(directory, domain.pronouncer)
-        self.gatherer = CandidateGenerator(
+        self.generator = CandidateGenerator(
             settings, domain, Sources(ensemble, phones, directory, ngrams)
         )
         self.memory = Memory(read_json(directory / memory.FILE))
         self.trees = Trees.load(directory, list(GROUPS))
 
-    def weigh(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
-        gathered = list(self.gatherer.gather(utterances))
-        estimates = self.trees.estimate(tabulate((each, self.memory) for _, each in gathered))
-        return by_utterance([found for found, _ in gathered], estimates)
+    def estimate(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
+        generated = list(self.generator.generate(utterances))
+        estimates = self.trees.estimate(tabulate((each, self.memory) for _, each in generated))
+        return by_utterance([found for found, _ in generated], estimates)
 
     def tune(
         self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
     ) -> Parameters:
-        weighed = self.weigh(utterances)
+        estimated = self.estimate(utterances)
         right = [
             c.item in items
-            for (found, _), items in zip(weighed, references, strict=True)
+            for (found, _), items in zip(estimated, references, strict=True)
             for c in found.each
         ]
-        slope, bias = fit_scale([p for _, estimates in weighed for p in estimates], right)
-        calibrated = [(found.each, rescale(row, slope, bias)) for found, row in weighed]
+        slope, bias = fit_scale([p for _, estimates in estimated for p in estimates], right)
+        calibrated = [(found.each, rescale(row, slope, bias)) for found, row in estimated]
 
         def objective(parameters: Parameters) -> float:
             chosen = (
@@ -100,14 +100,14 @@ class LinkerSystem:
         )
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
-        return [self._read(*each, DEFAULTS | parameters) for each in self.weigh(utterances)]
+        return [self._read(*each, DEFAULTS | parameters) for each in self.estimate(utterances)]
 
     def _read(self, found: Candidates, estimates: Floats, parameters: Parameters) -> Parse:
         def written(path: int, start: int, end: int) -> tuple[str, int, int]:
             text, units = found.utterance.written(found.paths[path].tokens, self.domain.language)
             return text, units[start].start, units[end - 1].end
 
-        def finding(candidate: Candidate, confidence: float) -> ScoredItem:
+        def scored_item(candidate: Candidate, confidence: float) -> ScoredItem:
             text, start, end = written(*candidate.best[:3]) if candidate.best else ("", 0, 0)
             return ScoredItem(candidate.item, text[start:end] or None, confidence)
 
@@ -120,13 +120,13 @@ class LinkerSystem:
         ]
         kept = {candidate.item for candidate, _ in chosen}
         rejected = (
-            finding(candidate, confidence)
+            scored_item(candidate, confidence)
             for candidate, confidence in zip(found.each, calibrated.tolist(), strict=True)
             if confidence >= LEAST_REJECTED and candidate.item not in kept
         )
         return Parse(
             found.utterance.written(found.paths[0].tokens, self.domain.language)[0],
-            self.domain.frame(finding(*each) for each in chosen),
+            self.domain.frame(scored_item(*each) for each in chosen),
             sorted(spans, key=lambda span: span.start),
             rejected=self.domain.frame(rejected),
         )

@@ -45,7 +45,7 @@ class Labelled(NamedTuple):
     fold: int
 
 
-class Lesson(NamedTuple):
+class Example(NamedTuple):
     key: str
     described: Described
     right: list[bool]
@@ -76,9 +76,9 @@ def _count_confusions(labelled: Iterable[Labelled], training: Training) -> Count
     phones = training.domain.pronouncer.phones
     counts: Counts = Counter()
     for each in labelled:
-        said = phones(tokens(each.transcript, training.domain.language))
+        reference = phones(tokens(each.transcript, training.domain.language))
         for path, probability in each.utterance.graph.nbest(3):
-            count_pair(said, phones(path), probability, counts)
+            count_pair(reference, phones(path), probability, counts)
     return counts
 
 
@@ -86,12 +86,12 @@ def _confusions(counts: Iterable[Counts]) -> Confusions:
     return Confusions((*pair, round(n, 3)) for pair, n in sum(counts, Counter()).items())
 
 
-def _memory(lessons: Iterable[Lesson]) -> Memory:
+def _memory(examples: Iterable[Example]) -> Memory:
     """Count how often each key was right and proposed, if two utterances or more proposed it."""
-    lessons = list(lessons)
-    kept = shared((each.key, chain.from_iterable(each.described.keys)) for each in lessons)
+    examples = list(examples)
+    kept = shared((each.key, chain.from_iterable(each.described.keys)) for each in examples)
     table = {key: [0, 0] for key in sorted(kept)}
-    for each in lessons:
+    for each in examples:
         for keys, right in zip(each.described.keys, each.right, strict=True):
             for key in kept.intersection(keys):
                 table[key][0] += right
@@ -101,7 +101,7 @@ def _memory(lessons: Iterable[Lesson]) -> Memory:
 
 def out_of_fold(
     settings: LinkerSettings, training: Training, directory: Path
-) -> Iterator[tuple[Candidates, Lesson]]:
+) -> Iterator[tuple[Candidates, Example]]:
     """Writes the sources of evidence, and gives each utterance's from those that never saw it."""
     training = training.restricted(settings.train_sets, settings.train_limit)
     fold_of = training.folds(settings.folds)
@@ -125,29 +125,31 @@ def out_of_fold(
         sources = Sources(
             Ensemble([tagger]), confusions, count(others, training.domain), classifier
         )
-        gathered = CandidateGenerator(settings, training.domain, sources).gather(
+        generated = CandidateGenerator(settings, training.domain, sources).generate(
             each.utterance for each in by_fold[fold]
         )
-        for each, (found, described) in zip(by_fold[fold], gathered, strict=True):
+        for each, (found, described) in zip(by_fold[fold], generated, strict=True):
             right = [candidate.item in each.items for candidate in found.each]
             reached += sum(right)
-            yield found, Lesson(each.utterance.key, described, right, fold)
+            yield found, Example(each.utterance.key, described, right, fold)
         log.info("gathered the evidence of fold %d of %d", fold + 1, settings.folds)
     meant = max(1, sum(len(each.items) for each in labelled))
     log.info("the candidates hold %.1f%% of the training items", 100 * reached / meant)
 
 
-def examples(lessons: Sequence[Lesson]) -> tuple[Floats, NDArray[np.bool_], NDArray[np.int64]]:
+def feature_table(
+    examples: Sequence[Example],
+) -> tuple[Floats, NDArray[np.bool_], NDArray[np.int64]]:
     """Every candidate's features, whether it is right, and its fold."""
-    folds = {each.fold for each in lessons}
-    memories = {fold: _memory(each for each in lessons if each.fold != fold) for fold in folds}
-    table = tabulate((each.described, memories[each.fold]) for each in lessons)
-    right = np.array([each for lesson in lessons for each in lesson.right], np.bool_)
-    return table, right, np.array([each.fold for each in lessons for _ in each.right], np.int64)
+    folds = {each.fold for each in examples}
+    memories = {fold: _memory(each for each in examples if each.fold != fold) for fold in folds}
+    table = tabulate((each.described, memories[each.fold]) for each in examples)
+    right = np.array([each for example in examples for each in example.right], np.bool_)
+    return table, right, np.array([each.fold for each in examples for _ in each.right], np.int64)
 
 
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
     copy_networks(training.parts[: settings.kept_networks], directory)
-    lessons = [lesson for _, lesson in out_of_fold(settings, training, directory)]
-    fit_trees(*examples(lessons), settings, training.seed)[0].save(directory, list(GROUPS))
-    write_json(directory / MEMORY_FILE, _memory(lessons).table, compact=True)
+    examples = [example for _, example in out_of_fold(settings, training, directory)]
+    fit_trees(*feature_table(examples), settings, training.seed)[0].save(directory, list(GROUPS))
+    write_json(directory / MEMORY_FILE, _memory(examples).table, compact=True)

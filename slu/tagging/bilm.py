@@ -74,8 +74,8 @@ def train(
     torch.manual_seed(0)
     model = BiLm(len(words) + _UNKNOWN + 1, size, settings.hidden).to(device)
 
-    def losses(chance: random.Random) -> Iterator[Tensor]:
-        return map(model, shuffled_batches(lines, len, settings.batch_size, chance))
+    def losses(rng: random.Random) -> Iterator[Tensor]:
+        return map(model, shuffled_batches(lines, len, settings.batch_size, rng))
 
     @torch.inference_mode()
     def evaluate() -> dict[str, float]:

@@ -56,9 +56,9 @@ class Inputs(nn.Module):
             vectors = vectors + self.context(batch.context, batch.context_offsets)[:, None]
         parts = [dropout(vectors, settings.dropout, self.training), lexicon]
         if self.acoustic:
-            heard = (batch.acoustic - self.acoustic_mean) * self.acoustic_scale
-            heard = self.acoustic(dropout(heard, settings.dropout, self.training)).tanh()
-            parts.append(heard[:, None].expand(-1, tokens.shape[1], -1))
+            acoustic = (batch.acoustic - self.acoustic_mean) * self.acoustic_scale
+            acoustic = self.acoustic(dropout(acoustic, settings.dropout, self.training)).tanh()
+            parts.append(acoustic[:, None].expand(-1, tokens.shape[1], -1))
         return torch.cat(parts, dim=2)
 
 

@@ -36,8 +36,8 @@ class Ensemble:
 
     def _identity(self, utterance: Utterance, tokens: tuple[str, ...]) -> object:
         """Spoken commands repeat, and each distinct input is tagged once."""
-        heard = id(utterance) if self.vocabulary.acoustic_size else None
-        return tokens, frozenset(item.label for item in utterance.context), heard
+        recording = id(utterance) if self.vocabulary.acoustic_size else None
+        return tokens, frozenset(item.label for item in utterance.context), recording
 
     def tag(self, utterances: Sequence[Utterance], paths: int, beam: int) -> list[list[Path]]:
         listed = [utterance.graph.nbest(paths) for utterance in utterances]

@@ -47,13 +47,15 @@ def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
         return locate(items, [unit.text for unit in units], domain.ontology).spans
     spans = []
     for span in in_units(data.spans[key], units):
-        said = match_key(text[units[span.start].start : units[span.end - 1].end], domain.language)
+        key_of_span = match_key(
+            text[units[span.start].start : units[span.end - 1].end], domain.language
+        )
         fitting = [i for i in items if i.label == span.label and is_spoken(i, domain.ontology)]
-        meant = domain.lookup(span.label.slot, said)
+        meant = domain.lookup(span.label.slot, key_of_span)
         exact = (
             i
             for i in fitting
-            if i.value == meant or match_key(i.value or "", domain.language) == said
+            if i.value == meant or match_key(i.value or "", domain.language) == key_of_span
         )
         # Words that only imply a value ("the dearest") cannot be read off, so they make a class.
         if item := next(exact, None):
@@ -61,10 +63,10 @@ def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
     return spans
 
 
-def _project(span: Span, said: Sequence[str], heard: Sequence[str]) -> range:
+def _project(span: Span, reference: Sequence[str], hypothesis: Sequence[str]) -> range:
     """The tokens of a hypothesis that are aligned with a span of the transcript."""
     places: list[int] = []
-    for _, start, end, first, last in Levenshtein.opcodes(said, heard).as_list():
+    for _, start, end, first, last in Levenshtein.opcodes(reference, hypothesis).as_list():
         if start == end and span.start < start < span.end:
             places += range(first, last)
         elif last > first:
@@ -73,19 +75,22 @@ def _project(span: Span, said: Sequence[str], heard: Sequence[str]) -> range:
 
 
 def hypothesis_spans(
-    spans: Sequence[Span], said: Sequence[str], heard: Sequence[str], domain: Domain
+    spans: Sequence[Span], reference: Sequence[str], hypothesis: Sequence[str], domain: Domain
 ) -> list[Span]:
     """The transcript's spans on a hypothesis, where it has the value or sounds close to it."""
     found: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start - span.end):
-        place = _project(span, said, heard)
-        if list(heard[place.start : place.stop]) != list(said[span.start : span.end]):
-            if exact := locate([span.label], heard, domain.ontology).spans:
+        place = _project(span, reference, hypothesis)
+        if list(hypothesis[place.start : place.stop]) != list(reference[span.start : span.end]):
+            if exact := locate([span.label], hypothesis, domain.ontology).spans:
                 place = range(exact[0].start, exact[0].end)
             else:
                 one, other = (
                     domain.pronouncer.phones(part)
-                    for part in (said[span.start : span.end], heard[place.start : place.stop])
+                    for part in (
+                        reference[span.start : span.end],
+                        hypothesis[place.start : place.stop],
+                    )
                 )
                 if Levenshtein.normalized_distance(one, other) > _FURTHEST:
                     continue
@@ -99,14 +104,14 @@ def _examples(
 ) -> Iterator[Example]:
     for utterance in utterances:
         key, items = utterance.key, data.semantic.get(utterance.key, [])
-        said = tokens(data.text.get(key, ""), domain.language)
+        reference = tokens(data.text.get(key, ""), domain.language)
         spans = transcript_spans(data, key, domain)
         paths = utterance.graph.nbest(TRAINING_PATHS)
         mass = sum(probability for _, probability in paths)
         for path, probability in paths:
             if not path:
                 continue
-            found = spans if is_transcript else hypothesis_spans(spans, said, path, domain)
+            found = spans if is_transcript else hypothesis_spans(spans, reference, path, domain)
             tagged = {span.label for span in found}
             sentence = Sentence(path, utterance.context, utterance.acoustic)
             classes = [item for item in items if item not in tagged]
@@ -140,20 +145,22 @@ class Substitution:
                 if example.share == 1 and item.slot not in closed:
                     self.values[item.slot].append(example.sentence.tokens[start:end])
         for index, slots in domain.closed:
-            forms = [said for form in index.forms if (said := tuple(tokens(form, domain.language)))]
+            forms = [
+                words for form in index.forms if (words := tuple(tokens(form, domain.language)))
+            ]
             # Members of a short list (yes and no, verbs) rarely fit each other's sentences.
             if len(forms) > 50:
                 self.values |= dict.fromkeys(slots, forms)
 
-    def apply(self, example: Example, rate: float, chance: random.Random) -> Example:
-        if not example.spans or chance.random() >= rate:
+    def apply(self, example: Example, rate: float, rng: random.Random) -> Example:
+        if not example.spans or rng.random() >= rate:
             return example
         old, done = example.sentence.tokens, 0
         new: list[str] = []
         spans = []
         for start, end, item in example.spans:
             pool = self.values.get(item.slot)
-            value = chance.choice(pool) if pool and chance.random() < 0.7 else old[start:end]
+            value = rng.choice(pool) if pool and rng.random() < 0.7 else old[start:end]
             new += old[done:start]
             spans.append(Span(len(new), len(new) + len(value), item.with_value(join(value))))
             new += value

@@ -166,10 +166,10 @@ class Featuriser:
         words, known = [each.tokens for each in sentences], self.context_ids
         lengths = np.array(list(map(len, words)))
         mask = np.arange(lengths.max()) < lengths[:, None]
-        said = list(chain.from_iterable(words))
-        distinct = _numbering(dict.fromkeys(said))
+        flat = list(chain.from_iterable(words))
+        distinct = _numbering(dict.fromkeys(flat))
         types = np.zeros(mask.shape, np.int64)
-        types[mask] = np.fromiter(map(distinct.__getitem__, said), np.int64, len(said))
+        types[mask] = np.fromiter(map(distinct.__getitem__, flat), np.int64, len(flat))
         lexicon = np.zeros((*mask.shape, len(self.vocabulary.lexicons) * ngrams.ORDERS), np.float32)
         if self.vocabulary.lexicons:
             ended = [word for each in words for word in (*each, "")]

@@ -23,14 +23,14 @@ _POOL = 16
 
 
 def shuffled_batches[T](
-    examples: Sequence[T], length: Callable[[T], int], size: int, chance: random.Random
+    examples: Sequence[T], length: Callable[[T], int], size: int, rng: random.Random
 ) -> list[list[T]]:
-    order = chance.sample(list(examples), len(examples))
+    order = rng.sample(list(examples), len(examples))
     batches = []
     for start in range(0, len(order), size * _POOL):
         pool = sorted(order[start : start + size * _POOL], key=length)
         batches += [pool[k : k + size] for k in range(0, len(pool), size)]
-    chance.shuffle(batches)
+    rng.shuffle(batches)
     return batches
 
 
@@ -98,12 +98,12 @@ class Loop:
         self.model.eval()
 
     def _epoch(self, epoch: int, optimiser: torch.optim.Optimizer, state: dict[str, Any]) -> float:
-        chance = random.Random(f"{self.seed} {epoch}")
-        torch.manual_seed(chance.getrandbits(63))
+        rng = random.Random(f"{self.seed} {epoch}")
+        torch.manual_seed(rng.getrandbits(63))
         self.model.train()
         parameters = [each for group in optimiser.param_groups for each in group["params"]]
         losses = []
-        for loss in self.losses(chance):
+        for loss in self.losses(rng):
             optimiser.zero_grad()
             loss.backward()
             if self.clip:

@@ -26,8 +26,8 @@ def open_gates(module: nn.Module) -> None:
     """
     for lstm in module.modules():
         if isinstance(lstm, nn.LSTM):
-            reading, _, bias, _ = lstm.parameters()
-            reading.mul_(3)
+            parse, _, bias, _ = lstm.parameters()
+            parse.mul_(3)
             # Input, forget, cell and output.
             bias.view(4, -1).add_(torch.tensor([[1], [-1], [0], [1]]))
 
@@ -39,9 +39,9 @@ def _run(
     sizes, arrays = lengths.numpy(), [each.numpy(force=True) for each in weights]
     rows, numbers = recurrence.number_rows(inputs.contiguous().numpy(force=True), sizes, share)
     states, runs = np.empty((numbers.size, 2, arrays[1].shape[1]), np.float32), []
-    for direction, (reading, recurrent, *biases) in enumerate((arrays[:4], arrays[4:])):
+    for direction, (parse, recurrent, *biases) in enumerate((arrays[:4], arrays[4:])):
         forest = recurrence.grow(numbers, sizes, bool(direction))
-        projected = rows @ reading.T
+        projected = rows @ parse.T
         projected += biases[0] + biases[1]
         runs.append((forest, recurrence.forward(projected, recurrent, forest)))
         states[:, direction] = runs[-1][1].hidden[forest.step.ravel()]
@@ -65,10 +65,10 @@ class _Differentiable(torch.autograd.Function):
         of_inputs = np.zeros((size * steps, context.rows.shape[1]), np.float32)
         of_weights = []
         for direction, (forest, tape) in enumerate(context.runs):
-            reading, recurrent = weights[4 * direction : 4 * direction + 2]
+            parse, recurrent = weights[4 * direction : 4 * direction + 2]
             own, later = places[forest.row], forest.levels[1]
             recurrence.backward(of_states[own, direction], recurrent, forest, tape)
-            of_inputs[own] += tape.gates @ reading
+            of_inputs[own] += tape.gates @ parse
             of_bias = tape.gates.sum(axis=0)
             of_weights += [
                 tape.gates.T @ context.rows[forest.row],

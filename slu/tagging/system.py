@@ -81,34 +81,34 @@ class TaggerSystem:
 
     def _span_votes(self, text: str, spans: list[Span], confidences: list[float]) -> Iterator[Vote]:
         for (start, end, label), confidence in zip(spans, confidences, strict=True):
-            heard = text[start:end]
-            item = label.with_value(heard)
+            words = text[start:end]
+            item = label.with_value(words)
             if not self.settings.error_elimination:
-                yield Vote(self.domain.spell(item), heard, confidence)
+                yield Vote(self.domain.spell(item), words, confidence)
             elif recovered := self.domain.recover(item, _DISTANCES[-1]):
-                yield Vote(recovered[0], heard, confidence, recovered[1])
+                yield Vote(recovered[0], words, confidence, recovered[1])
 
     def decide(self, paths: Sequence[TaggedPath], parameters: Parameters) -> list[ScoredItem]:
         weights = [max(path.probability, 1e-300) ** parameters["sharpness"] for path in paths]
         mass = sum(weights)
         posteriors: dict[Item, float] = defaultdict(float)
-        heard: dict[Item, str] = {}
+        evidence: dict[Item, str] = {}
         for path, weight in zip(paths, weights, strict=True):
             best: dict[Item, float] = {}
             for item, words, probability, distance in path.votes:
                 if distance <= parameters["distance"]:
                     best[item] = max(probability, best.get(item, 0))
                     if words:
-                        heard.setdefault(item, words)
+                        evidence.setdefault(item, words)
             for item, probability in best.items():
                 posteriors[item] += probability * weight / mass
         # With one path, every tagged span counts, as in the paper.
         kept = {item for item, p in posteriors.items() if p >= parameters["confidence"]}
-        kept |= heard.keys() if len(paths) == 1 else set()
+        kept |= evidence.keys() if len(paths) == 1 else set()
         intents = [item for item in posteriors if item.slot is None]
         if self.vocabulary.one_intent and intents:
             kept = kept.difference(intents) | {max(intents, key=posteriors.__getitem__)}
-        return [ScoredItem(item, heard.get(item), posteriors[item]) for item in kept]
+        return [ScoredItem(item, evidence.get(item), posteriors[item]) for item in kept]
 
     def tune(
         self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
@@ -116,9 +116,7 @@ class TaggerSystem:
         tagged = self.tag(utterances)
 
         def objective(parameters: Parameters) -> float:
-            found = (
-                [finding.item for finding in self.decide(paths, parameters)] for paths in tagged
-            )
+            found = ([scored.item for scored in self.decide(paths, parameters)] for paths in tagged)
             return quality(references, found)
 
         grid = {"distance": _DISTANCES} if self.settings.error_elimination else {}
@@ -131,12 +129,12 @@ class TaggerSystem:
 
     def _conclude(self, paths: Sequence[TaggedPath], parameters: Parameters) -> Parse:
         top = paths[0]
-        reading = Parse(top.text, self.domain.frame(self.decide(paths, parameters)), top.spans)
-        kept = {finding.heard for finding in reading.findings}
+        parse = Parse(top.text, self.domain.frame(self.decide(paths, parameters)), top.spans)
+        kept = {scored.heard for scored in parse.scored_items}
         dropped = [(label, top.text[start:end]) for start, end, label in top.spans]
-        reading.rejected = [
-            ScoredItem(label.with_value(heard), heard, 0.0)
-            for label, heard in dropped
-            if heard not in kept
+        parse.rejected = [
+            ScoredItem(label.with_value(words), words, 0.0)
+            for label, words in dropped
+            if words not in kept
         ]
-        return reading
+        return parse

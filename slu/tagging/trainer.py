@@ -43,17 +43,17 @@ def evaluate(tagger: Tagger, examples: Sequence[Example]) -> dict[str, float]:
 
 
 @torch.no_grad()
-def _initialise(tagger: Tagger, lessons: TrainingSet, vectors: Vectors) -> None:
+def _initialise(tagger: Tagger, training_set: TrainingSet, vectors: Vectors) -> None:
     inputs = tagger.network.encoder.inputs
     for token, row in tagger.featuriser.token_ids.items():
         if token in vectors:
             inputs.tokens.weight[row] = torch.from_numpy(vectors[token])
     if tagger.vocabulary.acoustic_size:
-        heard = torch.from_numpy(
-            np.stack([pooled(e.sentence, lessons.settings) for e in lessons.examples])
+        acoustic = torch.from_numpy(
+            np.stack([pooled(e.sentence, training_set.settings) for e in training_set.examples])
         )
-        inputs.acoustic_mean.copy_(heard.mean(dim=0))
-        inputs.acoustic_scale.copy_(1 / heard.std(dim=0, correction=0).clamp(min=1e-3))
+        inputs.acoustic_mean.copy_(acoustic.mean(dim=0))
+        inputs.acoustic_scale.copy_(1 / acoustic.std(dim=0, correction=0).clamp(min=1e-3))
 
 
 def _read_vectors(settings: NetworkSettings, training: Training) -> Vectors:
@@ -78,17 +78,17 @@ def _add_unseen(tagger: Tagger, vectors: Vectors) -> None:
 
 
 def _fit(
-    taggers: Sequence[Tagger], lessons: Sequence[TrainingSet], seed: int, directory: Path
+    taggers: Sequence[Tagger], sets: Sequence[TrainingSet], seed: int, directory: Path
 ) -> None:
     """Train the first tagger. Any others are source domains, which share its encoder."""
-    settings, device = lessons[0].settings, taggers[0].featuriser.device
+    settings, device = sets[0].settings, taggers[0].featuriser.device
     model = nn.ModuleList(tagger.network for tagger in taggers)
     adversary = Adversary(taggers, settings.adapt.adversary).to(device) if taggers[1:] else None
     model.extend([adversary] if adversary else [])
 
-    def losses(chance: random.Random) -> Iterator[Tensor]:
-        batches = [(n, batch) for n, each in enumerate(lessons) for batch in each.batches(chance)]
-        for number, chosen in chance.sample(batches, len(batches)):
+    def losses(rng: random.Random) -> Iterator[Tensor]:
+        batches = [(n, batch) for n, each in enumerate(sets) for batch in each.batches(rng)]
+        for number, chosen in rng.sample(batches, len(batches)):
             featuriser, network = taggers[number].featuriser, taggers[number].network
             batch = featuriser.batch([example.sentence for example in chosen])
             with torch.autocast("cuda", torch.bfloat16, enabled=half):
@@ -105,7 +105,7 @@ def _fit(
     Loop(
         model,
         losses,
-        lambda: evaluate(taggers[0], lessons[0].held_out),
+        lambda: evaluate(taggers[0], sets[0].held_out),
         seed,
         settings.learning_rate,
         settings.epochs,
@@ -130,11 +130,11 @@ def _starting_point(
         if not folder.is_dir():
             raise InputError(f"{settings.adapt.model} is not a packed tagger or linker.")
         return Tagger.load(folder, training.domain, training.device)
-    lessons = TrainingSet.pooled(sources)
-    vocabulary = lessons.vocabulary()
-    tagger = Tagger(vocabulary, lessons.settings, lessons.domain, training.device)
-    _initialise(tagger, lessons, vectors)
-    _fit([tagger], [lessons], training.seed, directory / ".sources")
+    training_set = TrainingSet.pooled(sources)
+    vocabulary = training_set.vocabulary()
+    tagger = Tagger(vocabulary, training_set.settings, training_set.domain, training.device)
+    _initialise(tagger, training_set, vectors)
+    _fit([tagger], [training_set], training.seed, directory / ".sources")
     return tagger
 
 
@@ -157,7 +157,7 @@ def train(
         seen = each[0].vocabulary()
         vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords)
     sources = [TrainingSet.of_source(settings, Path(path)) for path in settings.adapt.sources]
-    each[0].donors = [example for lessons in sources for example in lessons.examples]
+    each[0].donors = [example for training_set in sources for example in training_set.examples]
     torch.manual_seed(training.seed)
     vocabularies, source = [vocabulary], None
     if settings.adapt.method == "finetune":

@@ -24,8 +24,8 @@ _LEAST_EPOCH = 800
 _BORROWED_AN_EPOCH = 300
 
 
-def _draw(examples: Sequence[Example], chance: random.Random) -> list[Example]:
-    return [each for each in examples if each.share >= 1 or chance.random() < each.share]
+def _draw(examples: Sequence[Example], rng: random.Random) -> list[Example]:
+    return [each for each in examples if each.share >= 1 or rng.random() < each.share]
 
 
 @dataclass
@@ -59,9 +59,9 @@ class TrainingSet:
     def pooled(cls, each: Sequence["TrainingSet"]) -> "TrainingSet":
         """Several domains as one, without their lexicons."""
         settings = replace(each[0].settings, lexicon_features=False)
-        examples = [example for lessons in each for example in lessons.examples]
-        held_out = [example for lessons in each for example in lessons.held_out]
-        public = {word for lessons in each for word in lessons.public}
+        examples = [example for training_set in each for example in training_set.examples]
+        held_out = [example for training_set in each for example in training_set.held_out]
+        public = {word for training_set in each for word in training_set.public}
         return cls(settings, Domain(Ontology(each[0].domain.language)), examples, held_out, public)
 
     def vocabulary(self) -> Vocabulary:
@@ -81,12 +81,12 @@ class TrainingSet:
             if self.settings.acoustic == "none" and {s.label.label for s in each.spans} <= labels
         ]
 
-    def batches(self, chance: random.Random) -> list[list[Example]]:
-        drawn = _draw(self.examples, chance) or self.examples
+    def batches(self, rng: random.Random) -> list[list[Example]]:
+        drawn = _draw(self.examples, rng) or self.examples
         drawn = drawn * math.ceil(_LEAST_EPOCH / len(drawn))
         if rate := self.settings.substitution:
-            drawn = [self._substitution.apply(example, rate, chance) for example in drawn]
-        drawn += chance.sample(self._borrowed, min(_BORROWED_AN_EPOCH, len(self._borrowed)))
+            drawn = [self._substitution.apply(example, rate, rng) for example in drawn]
+        drawn += rng.sample(self._borrowed, min(_BORROWED_AN_EPOCH, len(self._borrowed)))
         return shuffled_batches(
-            drawn, lambda e: len(e.sentence.tokens), self.settings.batch_size, chance
+            drawn, lambda e: len(e.sentence.tokens), self.settings.batch_size, rng
         )

@@ -20,7 +20,7 @@ from slu.graph.wordgraph import WordGraph
 WORDS = ["", "", "north", "indian", "thai", "food", "sea", "yes", "phone", "for", "zebra"]
 
 
-def chance(models, part, earlier, word):
+def rng(models, part, earlier, word):
     for pair in range(models.first[earlier], models.first[earlier + 1]):
         if (models.word[pair], models.part[pair]) == (word, part):
             return models.seen[pair]
@@ -37,7 +37,7 @@ def define(decoder, context):
     def emissions(part, words):
         rows = [automata.vocabulary.get(word, UNKNOWN) for word in words]
         steps = zip([START, *rows], rows, strict=False)
-        p = math.prod(chance(automata.words, part, *pair) for pair in steps)
+        p = math.prod(rng(automata.words, part, *pair) for pair in steps)
         p = (p * automata.words.ending[rows[-1], part]) ** scales.word_scale
         p *= model.unlisted[part] ** scales.value_scale * math.exp(
             -scales.word_penalty * len(words)
@@ -138,8 +138,8 @@ def test_the_automata_are_distributions(system):
     models, size = automata.words, len(automata.words.unigram)
     for part in range(automata.end):
         for earlier in range(size):
-            known = sum(chance(models, part, earlier, word) for word in range(UNKNOWN + 1, size))
-            unknown = chance(models, part, earlier, UNKNOWN)
+            known = sum(rng(models, part, earlier, word) for word in range(UNKNOWN + 1, size))
+            unknown = rng(models, part, earlier, UNKNOWN)
             total = known + 1002 * unknown + models.ending[earlier, part]
             assert unknown > 0
             assert total == pytest.approx(1)

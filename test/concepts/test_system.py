@@ -55,15 +55,15 @@ def test_a_value_that_the_system_named_gets_its_bonus(system):
 def test_understands_a_sentence_that_is_in_no_hypothesis(system):
     found = read(system, "i want zzz food in the north", "i want thai food in the qqq")
     assert found.text == "i want thai food in the north"
-    assert [finding.heard for finding in found.findings] == ["thai", "north"]
+    assert [scored.heard for scored in found.scored_items] == ["thai", "north"]
     assert [found.text[start:end] for start, end, _ in found.spans] == ["thai", "north"]
     assert found.extra["concepts"] == ["inform(food)", "inform(area)"]
 
 
 def test_rivals_share_the_confidence_and_are_listed(system):
     found = read(system, "i want thai food", "i want greek food")
-    (finding,) = found.findings
-    assert 0.5 < finding.confidence < 0.9
+    (scored,) = found.scored_items
+    assert 0.5 < scored.confidence < 0.9
     assert [each.item.value for each in found.rejected] == ["greek"]
     readings = [each["items"] for each in found.extra["readings"]]
     assert readings[:2] == ["inform(food=thai)", "inform(food=greek)"]

@@ -54,27 +54,27 @@ def test_it_understands_held_out_sentences_alone_or_together(linker, training):
         list(training.utterances("transcript", "dev")),
         training.data("dev").semantic,
     )
-    readings = linker.understand(utterances, {})
+    parses = linker.understand(utterances, {})
     assert (
-        sum(set(r.items) == set(expected[u.key]) for u, r in zip(utterances, readings, strict=True))
+        sum(set(r.items) == set(expected[u.key]) for u, r in zip(utterances, parses, strict=True))
         >= 38
     )
     assert [linker.understand([each], {})[0].items for each in utterances] == [
-        r.items for r in readings
+        r.items for r in parses
     ]
 
 
 def test_it_reaches_a_value_that_no_hypothesis_spells(linker):
-    (finding,) = read(linker, "take me to berlyn please", "take me two burlin please").findings
-    assert (finding.item, finding.heard) == (Item("inform", "place", "Berlin"), "berlyn")
-    assert 0.4 <= finding.confidence <= 1
+    (scored,) = read(linker, "take me to berlyn please", "take me two burlin please").scored_items
+    assert (scored.item, scored.heard) == (Item("inform", "place", "Berlin"), "berlyn")
+    assert 0.4 <= scored.confidence <= 1
 
 
 def test_a_candidate_under_the_threshold_is_listed_as_rejected(linker):
     utterance = Utterance("u", WordGraph.from_tokens(["take", "me", "to", "berlin"]))
     (kept,), (strict,) = (linker.understand([utterance], {"confidence": x}) for x in (0.4, 1.01))
-    assert (strict.findings, kept.rejected) == ([], [])
-    assert strict.rejected == kept.findings != []
+    assert (strict.scored_items, kept.rejected) == ([], [])
+    assert strict.rejected == kept.scored_items != []
 
 
 def test_a_linker_can_keep_one_of_its_networks(training, folder, tmp_path):
@@ -101,10 +101,10 @@ def test_a_value_added_to_the_ontology_needs_no_retraining(linker, training, fol
 
 @pytest.mark.parametrize("is_open", [False, True])
 def test_the_trees_accept_a_new_value_though_every_right_one_in_training_was_known(is_open):
-    chance, names = np.random.default_rng(0), list(GROUPS)
-    right = chance.random(4000) < 0.3
+    rng, names = np.random.default_rng(0), list(GROUPS)
+    right = rng.random(4000) < 0.3
     table = np.zeros((len(right), len(names)))
-    table[:, names.index("span")] = np.where(right, 1, chance.integers(30, size=len(right)) / 29)
+    table[:, names.index("span")] = np.where(right, 1, rng.integers(30, size=len(right)) / 29)
     table[:, names.index("distance")] = np.nan if is_open else 0
     table[:, names.index("item_right")] = 50 * right
     trees, _ = fit_trees(table, right, np.arange(len(right)) % 2, SETTINGS, 1)

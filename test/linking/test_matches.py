@@ -17,11 +17,11 @@ from slu.scoring.calibration import calibration_error, fit_scale, rescale
 
 def test_occurrences_in_the_trie_equal_brute_force():
     """Giving up on prefixes may lose an entry that has more than one edit, and nothing else."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     for _ in range(50):
-        entries = [chance.choices(range(4), k=chance.randint(1, 4)) for _ in range(15)]
-        query = chance.choices(range(4), k=10)
-        edges = sorted({0, 10, *chance.sample(range(10), 5)})
+        entries = [rng.choices(range(4), k=rng.randint(1, 4)) for _ in range(15)]
+        query = rng.choices(range(4), k=10)
+        edges = sorted({0, 10, *rng.sample(range(10), 5)})
         cost = (np.arange(4)[:, None] != query).astype(np.float32)
         rows = trie.occurrences(trie.build(entries), cost, np.isin(np.arange(11), edges), 0.5)
         least = {
@@ -63,8 +63,8 @@ def test_spans_are_read_from_marginals():
 
 def test_calibration_undoes_overconfidence():
     assert calibration_error([0.95, 0.95, 0.55, 0.55], [1, 1, 0, 1]) == pytest.approx(0.05)
-    chance = np.random.default_rng(0)
-    true = chance.random(20_000)
-    right, stated = chance.random(20_000) < true, rescale(true, 2, 1)
+    rng = np.random.default_rng(0)
+    true = rng.random(20_000)
+    right, stated = rng.random(20_000) < true, rescale(true, 2, 1)
     assert calibration_error(stated, right) > 0.1
     assert calibration_error(rescale(stated, *fit_scale(stated, right)), right) < 0.015

@@ -34,11 +34,11 @@ def test_it_learns_what_a_mixture_means_and_never_from_its_own_fold(tmp_path):
     labelled += [(odd, [THAI], 0)] * 20
     labelled = [(replace(each, key=str(n)), *rest) for n, (each, *rest) in enumerate(labelled)]
     folds = train_folds(labelled, Pronouncer("en"))
-    assert folds[0].judge(odd, [THAI])[0, 0] < 0 < folds[1].judge(odd, [THAI])[0, 0]
+    assert folds[0].log_odds(odd, [THAI])[0, 0] < 0 < folds[1].log_odds(odd, [THAI])[0, 0]
     mean(folds.values()).save(tmp_path)
     loaded = NgramClassifier.load(tmp_path, Pronouncer("en"))
-    assert np.sign(loaded.judge(mixture, [THAI, BYE])).tolist() == [[1, 1], [-1, -1]]
-    assert np.sign(loaded.judge(plain, [THAI, BYE])).tolist() == [[-1, -1], [1, 1]]
-    own, label = loaded.judge(mixture, [THAI.with_value("greek")])[0]
+    assert np.sign(loaded.log_odds(mixture, [THAI, BYE])).tolist() == [[1, 1], [-1, -1]]
+    assert np.sign(loaded.log_odds(plain, [THAI, BYE])).tolist() == [[-1, -1], [1, 1]]
+    own, label = loaded.log_odds(mixture, [THAI.with_value("greek")])[0]
     assert np.isnan(own)
     assert label > 0

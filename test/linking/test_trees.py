@@ -8,17 +8,17 @@ from slu.linking.trees import Trees
 NAMES = ["label", "a", "b", "c"]
 
 
-def rows(chance, unknown):
+def rows(rng, unknown):
     """A category, and numbers of which the first `unknown` are sometimes missing."""
-    found = np.column_stack([chance.integers(9 + unknown, size=900), chance.normal(size=(900, 3))])
-    found[:, :unknown][chance.random((900, unknown)) < 0.2] = np.nan
+    found = np.column_stack([rng.integers(9 + unknown, size=900), rng.normal(size=(900, 3))])
+    found[:, :unknown][rng.random((900, unknown)) < 0.2] = np.nan
     return found
 
 
 @pytest.fixture(params=range(3))
 def booster(request):
-    chance = np.random.default_rng(request.param)
-    seen = rows(chance, request.param)
+    rng = np.random.default_rng(request.param)
+    seen = rows(rng, request.param)
     right = np.nan_to_num(seen[:, 0] % 3 + seen[:, 1] * seen[:, 2], nan=1) + seen[:, 3] > 1
     options = {"objective": "binary", "verbosity": -1, "min_data_per_group": 5, "num_threads": 1}
     return lightgbm.train(options, lightgbm.Dataset(seen, right, categorical_feature=[0]), 20)

@@ -65,10 +65,12 @@ def test_fine_tuning_starts_from_a_packed_model_or_from_sources(training, tmp_pa
 
 
 def test_other_domains_lend_only_sentences_with_our_tags_and_none_of_their_classes(training):
-    lessons = TrainingSet.read(SMALL, training)
-    lessons.donors = lessons.examples
-    lessons.examples = [e for e in lessons.donors if all(s.label.slot == "place" for s in e.spans)]
-    drawn = [example for batch in lessons.batches(random.Random(0)) for example in batch]
+    training_set = TrainingSet.read(SMALL, training)
+    training_set.donors = training_set.examples
+    training_set.examples = [
+        e for e in training_set.donors if all(s.label.slot == "place" for s in e.spans)
+    ]
+    drawn = [example for batch in training_set.batches(random.Random(0)) for example in batch]
     lent = [example for example in drawn if example.borrowed]
     assert {span.label.slot for example in lent for span in example.spans} == {"place"}
     tagger = untrained(training, SMALL)

@@ -29,15 +29,15 @@ def test_each_decoder_learns_spans_and_classes(training, tmp_path, decoder, devi
     train(settings, dataclasses.replace(training, device=device), tmp_path / "network1")
     system = TaggerSystem(settings, training.domain, tmp_path, "cpu")
     utterances = list(training.utterances("transcript", "dev"))
-    readings = system.understand(utterances, {})
+    parses = system.understand(utterances, {})
     expected = training.data("dev").semantic
     right = sum(
-        set(r.items) == set(expected[u.key]) for u, r in zip(utterances, readings, strict=True)
+        set(r.items) == set(expected[u.key]) for u, r in zip(utterances, parses, strict=True)
     )
     assert right >= 38
     system = TaggerSystem(settings, training.domain, tmp_path, device)
     assert [system.understand([each], {})[0].items for each in utterances] == [
-        r.items for r in readings
+        r.items for r in parses
     ]
     assert system.understand([Utterance("u", WordGraph.from_tokens([]))], {})[0].items == []
 
