@@ -83,13 +83,13 @@ class Model:
         audio: Recording | None = None,
         now: datetime | None = None,
     ) -> dict[str, Any]:
-        """The text and items of one utterance.
+        """Return the text and items of one utterance.
 
-        `heard` is a sentence, an n-best list of sentences or of (sentence, log score) pairs, a
-        word graph, or a mapping from recognisers' names to any of those. `context` is the
-        system's previous turn, such as `request(food)`. `audio` is a file, or samples and their
-        rate. Beside it, `heard` is what another recogniser made of the same speech. Dates
-        such as "tomorrow" count from `now`.
+        `heard` is a sentence, an n-best list of sentences or of (sentence, log score) pairs, a word
+        graph, or a mapping from recognisers' names to any of those. `context` is the system's
+        previous turn, such as `request(food)`. `audio` is a file, or samples and their rate. Beside
+        it, `heard` is what another recogniser made of the same speech. Dates such as "tomorrow"
+        count from `now`.
         """
         if isinstance(heard, os.PathLike):
             heard, audio = None, heard
@@ -108,7 +108,7 @@ class Model:
         context: str = "",
         now: datetime | None = None,
     ) -> Iterator[dict[str, Any]]:
-        """As `parse`, in batches. An utterance past a limit gives an `error` and no items."""
+        """Parse in batches. An utterance past a limit gives an `error` and no items."""
         parse_items(context)  # A fault here is the caller's, and not one utterance's.
 
         def utterances() -> Iterator[Utterance]:
@@ -173,7 +173,7 @@ class Model:
     def decode(
         self, utterances: Iterable[Utterance], input_name: str
     ) -> Iterator[tuple[str, Parse]]:
-        """Each key with its reading. A bad utterance is reported, and counts as empty."""
+        """Yield each key with its parse. A bad utterance is reported, and counts as empty."""
         if input_name not in self.description.inputs:
             known = suggest(input_name, self.description.inputs)
             raise InputError(f"the model was not tuned for the input '{input_name}'. {known}")

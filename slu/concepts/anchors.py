@@ -33,7 +33,7 @@ class Anchor(NamedTuple):
 
 
 class Anchored(NamedTuple):
-    """`floating` concepts have no place yet. `absent` items have a value that is not spelt."""
+    """A sentence with its anchors. `floating` concepts and `absent` values have no place yet."""
 
     words: Sentence
     anchors: list[Anchor]
@@ -73,7 +73,7 @@ def _from_tags(example: Example, spans: Sequence[Span], ontology: Ontology) -> A
 
 
 def anchor(example: Example, ontology: Ontology) -> Anchored:
-    """By the tags, or else by where each value is spelt, exactly or nearly."""
+    """Anchor the items by the tags, or else where each value is spelt, exactly or nearly."""
     if example.spans is not None:
         found = _from_tags(example, example.spans, ontology)
     else:

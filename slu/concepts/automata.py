@@ -137,7 +137,7 @@ class Automata:
         return WordModels(unigram, backoff, ending, first, word.astype(np.int32), part, seen, gain)
 
     def _link(self, uses: Floats) -> None:
-        """How each concept is entered and left, and passes from one of its parts to the next."""
+        """Estimate how each concept is entered and left, and passes between its parts."""
         self.enter, self.leave = np.ones(self.end + 1), np.ones(self.end + 1)
         self.within = np.zeros((self.end + 1, self.end + 1))
         for core, (index, role) in enumerate(self.parts):
@@ -148,7 +148,7 @@ class Automata:
                 self.within[core - 1, core], self.within[core, core + 1] = 1, after
 
     def scaled_words(self, scales: Scales, shares: Floats) -> WordModels:
-        """The models raised to their scale. `shares` weighs each part's use of its bigram."""
+        """Return the scaled word models. `shares` weighs each part's use of its bigram."""
         models, scale = self.words, scales.word_scale
         bonus = np.exp(-scales.word_penalty)
         unigram, backoff = bonus * _power(models.unigram, scale), models.backoff**scale
@@ -166,7 +166,7 @@ class Automata:
         return tuple(key for key in keys if key in self._sequences)
 
     def concept_bigram(self, keys: Sequence[str], scales: Scales) -> Floats:
-        """The weight of each concept after each other one, in a context given by its keys."""
+        """Return the weight of each concept after each other one, in the context of `keys`."""
         size = len(self.concepts) + 1
         bigram = np.full((size, size), 1 / size)
         for level, key in enumerate(keys):
@@ -182,12 +182,12 @@ class Automata:
         )
 
     def links(self, scales: Scales) -> tuple[Floats, Floats, Floats]:
-        """`enter`, `within` and `leave`, scaled."""
+        """Return `enter`, `within` and `leave`, scaled."""
         scale = scales.word_scale
         return _power(self.enter, scale), _power(self.within, scale), _power(self.leave, scale)
 
     def transitions(self, keys: Sequence[str], scales: Scales) -> Floats:
-        """The weight of each part after each other one. The last row starts the sentence."""
+        """Return the weight of each part after each other one. The last row is the start."""
         enter, within, leave = self.links(scales)
         between = self.concept_bigram(keys, scales)[np.ix_(self.owner, self.owner)]
         return np.ascontiguousarray(within + leave[:, None] * between * enter)
@@ -197,5 +197,5 @@ class Automata:
 
 
 def _power(probabilities: Floats, scale: float) -> Floats:
-    """What is impossible stays so at a scale of 0."""
+    """Raise probabilities to a power. A zero stays zero even if the power is 0."""
     return np.where(probabilities > 0, probabilities**scale, 0)

@@ -1,4 +1,4 @@
-"""Values as classes: what can be said for each slot, and where a word graph says it."""
+"""Value classes: each slot's spoken forms, and the search for them in a word graph."""
 
 import math
 from collections import defaultdict
@@ -43,7 +43,7 @@ class Forms(NamedTuple):
 
 
 def plain(words: Iterable[str]) -> list[str]:
-    """Words as the pieces of a match key."""
+    """Remove the words' apostrophes, as a match key does."""
     return [word.replace("'", "") for word in words]
 
 
@@ -102,7 +102,7 @@ class Classes:
 
 @kernel
 def _narrow(keys: Spellings, low: int, high: int, depth: int, word: Ints) -> tuple[int, int]:
-    """Of keys that agree up to `depth`, those that go on with `word`."""
+    """Narrow a range of keys that agree up to `depth` to those that continue with `word`."""
     for offset, letter in enumerate(word):
         for wanted in (letter + 0, letter + 1):
             left, right = low, high
@@ -131,11 +131,11 @@ def find_values(
     part_slot: Ints,
     named: Ints,
 ) -> tuple[Ints, Ints, Floats, Ints]:
-    """Each stretch of the graph that spells a form, once for each part that takes its slot.
+    """Find each stretch of the graph that spells a form, once for each part with its slot.
 
-    Returns rows of source, target, part, form and trail; where each target's rows start; each
-    row's terms (its best path's weight, its labels' summed `rarity`, its form's score, and whether
-    its value is `named`); and the trails, whose rows are a label and the trail before it, or -1.
+    Returns rows of source, target, part, form and trail; where each target's rows start; each row's
+    terms (its best path's weight, its labels' summed `rarity`, its form's score, and whether its
+    value is `named`); and the trails, whose rows are a label and the trail before it, or -1.
     """
     keys, key_slot, numbers, form_scores = forms
     nodes, labels = len(entering) - 1, len(words.first) - 1

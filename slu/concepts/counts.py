@@ -17,7 +17,7 @@ OTHER = -2
 
 
 class Counts(msgspec.Struct):
-    """Concepts and words are referred to by their places in the first two lists.
+    """The concept models' counts. Concepts and words are indices into the first two fields.
 
     Of the pairs and forms that only one utterance had, just the totals remain.
     """
@@ -52,7 +52,7 @@ class Counts(msgspec.Struct):
 
 
 def context_keys(context: Sequence[Item]) -> tuple[str, ...]:
-    """The system's turn, from vague to exact: any turn, its acts, its acts with their slots."""
+    """Return keys for the system's turn, from vague to exact: any, its acts, its labels."""
     if not context:
         return ("",)
     acts = " ".join(sorted({item.act for item in context}))

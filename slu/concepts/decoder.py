@@ -23,7 +23,7 @@ LEAST_POSTERIOR = 0.002
 
 
 class Analysis(NamedTuple):
-    """A reading. `cores` has each segment's part, first node, last node and log score."""
+    """A segmented path. `cores` has each segment's part, first node, last node and log score."""
 
     score: float
     segments: list[Segment]
@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
 
 
 class Decoder:
-    """A model at one setting of the scales."""
+    """Decodes with a concept model at one setting of the scales."""
 
     def __init__(self, model: ConceptModel, scales: Scales) -> None:
         self.model, self.scales, self.automata = model, scales, model.automata
@@ -54,13 +54,13 @@ class Decoder:
         )
 
     def weights(self, prepared: Prepared) -> tuple[Floats, Floats]:
-        """The log weights of the graph's arcs and of its values."""
+        """Return the log weights of the graph's arcs and of its values."""
         scales = self.scales
         arcs = scales.graph_scale * prepared.graph.weights + scales.rarity_bonus * prepared.rarity
         return arcs, prepared.value_terms @ self._of_values - scales.word_penalty
 
     def best_paths(self, prepared: Prepared, count: int = 1) -> list[Analysis]:
-        """The best paths that differ in their sequence of concepts and values."""
+        """Return the best paths that differ in their sequence of concepts and values."""
         layout, transitions = prepared.layout, self.transitions(prepared.context)
         inputs = layout, *self.weights(prepared), self.words, transitions
         sweep = trellis.forward(*inputs, 0, True)
@@ -101,7 +101,7 @@ class Decoder:
         return paths
 
     def candidates(self, prepared: Prepared, best: Analysis) -> list[Candidate]:
-        """Every likely concept and listed value, and the values of `best` that are in no list."""
+        """Return every likely concept and listed value, and the unlisted values of `best`."""
         layout, concept_of = prepared.layout, self.automata.concept_of
         inputs = layout, *self.weights(prepared), self.words, self.transitions(prepared.context)
         sweep = trellis.forward(*inputs, 0, False)

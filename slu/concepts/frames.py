@@ -17,7 +17,7 @@ class FrameConverter:
         self.domain, self.threshold = domain, error_elimination
 
     def item(self, concept: Item, value: str | None, text: str) -> Item | None:
-        """What a segment puts into the frame: nothing if it is irrelevant or its value is wrong."""
+        """Return a segment's item, or None if it is irrelevant or its value is rejected."""
         if concept == FILLER or concept.act in self.domain.ontology.ignore:
             return None
         if concept.value != CLASS:
@@ -31,7 +31,7 @@ class FrameConverter:
         return mended[0] if mended else None
 
     def scored_items(self, candidates: Iterable[tuple[Candidate, str]]) -> list[ScoredItem]:
-        """Each item once, the likeliest first, from candidates with what was heard of them."""
+        """Sum the posteriors of (candidate, text) pairs by item, and put the likeliest first."""
         found: dict[Item, ScoredItem] = {}
         for candidate, text in sorted(candidates, key=lambda each: -each[0].posterior):
             if item := self.item(candidate.concept, candidate.value, text):
@@ -41,7 +41,7 @@ class FrameConverter:
 
 
 def accept(scored_items: Iterable[ScoredItem], threshold: float) -> list[ScoredItem]:
-    """Those above the threshold, from findings with the likeliest first."""
+    """Keep the items above the threshold, from a list with the likeliest first."""
     kept: list[ScoredItem] = []
     for scored in scored_items:
         if scored.confidence <= threshold:

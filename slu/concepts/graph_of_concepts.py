@@ -28,7 +28,7 @@ class ConceptArc(NamedTuple):
 
 
 def graph_of_concepts(decoder: Decoder, prepared: Prepared) -> list[ConceptArc]:
-    """Stage one. Arcs are sorted by source, and each ends on a word."""
+    """Build the graph of concepts. Arcs are sorted by source, and each ends on a word."""
     nodes, automata = prepared.graph.nodes, decoder.automata
     if nodes > MAX_NODES:
         raise InputError(
@@ -56,7 +56,7 @@ def graph_of_concepts(decoder: Decoder, prepared: Prepared) -> list[ConceptArc]:
 def best_path(
     decoder: Decoder, prepared: Prepared, arcs: list[ConceptArc]
 ) -> tuple[float, list[ConceptArc]]:
-    """Stage two: the best path under the concept bigram, and its log score."""
+    """Find the best path under the concept bigram, and its log score."""
     bigram = np.log(decoder.automata.concept_bigram(prepared.context, decoder.scales))
     edge, nodes = len(bigram) - 1, prepared.graph.nodes
     # The graph may end in epsilons, which belong to no concept.

@@ -23,7 +23,7 @@ MAX_STATES = 30_000_000
 
 
 class Prepared(NamedTuple):
-    """A graph with the work done that does not depend on the scales."""
+    """A word graph with everything precomputed that does not depend on the scales."""
 
     graph: WordGraph
     layout: trellis.Layout
@@ -34,7 +34,7 @@ class Prepared(NamedTuple):
     context: tuple[str, ...]
 
     def value_words(self, trail: int) -> Sentence:
-        """The words that spell one of the layout's values, from its trail."""
+        """Return the words that spell one of the layout's values, from its trail."""
         words: Sentence = ()
         while trail >= 0:
             if label := self.trails.item(trail, 0):
@@ -61,7 +61,7 @@ class ConceptModel:
         self._read_context = lru_cache(maxsize=4096)(self._context)
 
     def _context(self, turn: tuple[Item, ...]) -> tuple[tuple[str, ...], Ints]:
-        """The keys of the system's turn that training had, and the numbers of its values."""
+        """Return the turn's keys that training had, and the numbers of its values."""
         numbers = self.classes.numbers
         named = [numbers[item.value] for item in turn if item.value in numbers]
         return self.automata.known(context_keys(turn)), np.array(named, np.int32)

@@ -1,4 +1,4 @@
-"""A transcript's segments carried over to what a recogniser made of it."""
+"""Projection of a transcript's segments onto a hypothesis."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from slu.graph.wordgraph import Sentence
 
 
 def project(segments: Sequence[Segment], hypothesis: Sentence) -> list[Segment]:
-    """Each heard word goes where the word that it is aligned with was.
+    """Put each word of the hypothesis in the segment of the reference word it aligns with.
 
     A concept whose core was not heard at all is lost, and what is left of it means nothing.
     """

@@ -1,4 +1,4 @@
-"""The best readings: A* back through the trellis, with the forward scores as exact estimates."""
+"""The best paths, by A* back through the trellis, with the forward scores as exact estimates."""
 
 import heapq
 
@@ -11,7 +11,7 @@ from slu.kernels import kernel
 
 # In place of a row: the state in which a part has just ended.
 ENDED = -1
-# What a part adds to a reading's meaning.
+# What a part adds to a path's meaning.
 NOTHING, ITSELF, ITS_WORDS = range(3)
 
 # Among paths that tie, the one that is further on is finished first.
@@ -31,7 +31,9 @@ def best_paths(
     goal: tuple[int, int, int],
     count: int,
 ) -> tuple[Ints, Floats]:
-    """The steps of the best paths from `origin` to `goal` (node, row, part) that differ in meaning.
+    """Return the steps of the best paths that differ in meaning, from `origin` to `goal`.
+
+    `goal` is a node, a row and a part.
 
     A step is a path's number, a node, the history there or `ENDED`, a part, and what is read on
     leaving: a label, or -1 - n for value n. Beside each step is the score of the rest of its path.

@@ -32,7 +32,7 @@ type _Source = tuple[Item, int]
 
 
 def _sources(sentence: Anchored) -> Iterator[tuple[int, int, _Source]]:
-    """Each free word's position, with each state that it can have and the part that says it."""
+    """Yield each free word's position, with each possible state and the part that emits it."""
     others = [FILLER, *sentence.floating[:MAX_FLOATING]]
     for at in sentence.free():
         earlier = [each.concept for each in sentence.anchors if each.end <= at]
@@ -66,7 +66,7 @@ class _Links:
         return slice(self.first[sentence], self.first[sentence + 1])
 
     def estimate(self, shares: Floats) -> Floats:
-        """Each link's probability of its word, from its share of that word."""
+        """Re-estimate each link's probability of its word, from its share of that word."""
         counts = np.bincount(self.pair, shares * self.weight) + 0.01
         return np.asarray((counts / (np.bincount(self.source, counts) + 1)[self.source])[self.pair])
 
@@ -80,7 +80,7 @@ class _Links:
 
 @kernel
 def _best_states(scores: Floats) -> Ints:
-    """The best state of each word, where each floating concept has one run of words."""
+    """Return each word's best state, such that each floating concept has one run of words."""
     length, states = scores.shape
     masks = 1 << (states - _FLOATING)
     best = np.full((length + 1, masks, states), -np.inf)
@@ -113,7 +113,7 @@ def _best_states(scores: Floats) -> Ints:
 
 
 def _place_absent(sentence: Anchored, links: _Links, own: slice, shares: Floats) -> None:
-    """A value that is said in other words goes on those that Model 1 gives it most surely."""
+    """Anchor each value that is not spelt on the words that Model 1 links to it most surely."""
     for n, item in enumerate(list(sentence.absent)):
         chosen, free = links.state[own] == -1 - n, set(sentence.free())
         pairs = zip(links.at[own][chosen].tolist(), shares[own][chosen].tolist(), strict=True)
@@ -143,7 +143,7 @@ def _segments(sentence: Anchored, states: Sequence[int]) -> list[Segment]:
 
 
 def segment(examples: Sequence[Example], ontology: Ontology) -> dict[Example, list[Segment]]:
-    """Each distinct example's segments, which hold all of its words in order."""
+    """Return each distinct example's segments, which hold all of its words in order."""
     counts = Counter(examples)
     sentences = [anchor(example, ontology) for example in counts]
     weights = list(counts.values())

@@ -16,7 +16,7 @@ BEFORE, CORE, AFTER = range(3)
 
 
 class Segment(NamedTuple):
-    """`value` is what the core means, if the concept has a spoken value and it is known."""
+    """The words of one concept. `value` is the core's meaning, if it is a known spoken value."""
 
     concept: Item
     before: Sentence

@@ -128,7 +128,7 @@ class ConceptSystem:
     def _readings(
         self, utterance: Utterance, prepared: Prepared, decoder: Decoder
     ) -> Iterator[dict[str, Any]]:
-        """The best paths that give different frames."""
+        """Yield the best paths that give different frames."""
         seen: set[str] = set()
         # Paths differ in their concepts, and several of those can give one frame.
         for analysis in decoder.best_paths(prepared, 4 * self.settings.readings):

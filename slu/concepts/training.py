@@ -18,7 +18,7 @@ from slu.graph.utterance import Utterance
 def example(
     text: str, items: Iterable[Item], spans: Sequence[Span] | None, language: str
 ) -> Example:
-    """`spans` count characters of `text`."""
+    """Tokenise a labelled sentence. `spans` count characters of `text`."""
     units = tokenize(text, language)
     tagged = None if spans is None else tuple(in_units(spans, units))
     return Example(tuple(unit.text for unit in units), tuple(items), tagged)

@@ -17,7 +17,7 @@ _UNREACHED = -1e300
 
 
 class Layout(NamedTuple):
-    """What a sweep needs of one graph, whatever the scales.
+    """The arrays of one graph that a sweep needs, which do not depend on the scales.
 
     The arcs into node `n` are `order[entering[n]:entering[n + 1]]`, its histories are
     `history[rows[n]:rows[n + 1]]`, and the values that end there `values[closing[n]:closing[n+1]]`.
@@ -41,7 +41,7 @@ type Sweep = tuple[Floats, Floats, Floats]
 
 @kernel
 def histories(arcs: Ints, entering: Ints, order: Ints, labels: int, most: int) -> tuple[Ints, Ints]:
-    """`rows` and `history`. It gives up once there are more than `most`."""
+    """Return a layout's `rows` and `history`, stopping once there are more than `most`."""
     nodes = len(entering) - 1
     rows, history = np.zeros(nodes + 1, np.int32), [np.int32(0)][:0]
     last_at = np.full(labels, -1, np.int32)
@@ -63,7 +63,7 @@ def histories(arcs: Ints, entering: Ints, order: Ints, labels: int, most: int) -
 
 @kernel
 def seen_pairs(first: Ints, words: Ints, earlier: int, word: int) -> tuple[int, int]:
-    """The range of the models' seen pairs that are these two words."""
+    """Return the range of the models' seen pairs that are these two words."""
     low, high = widen(first[earlier]), widen(first[earlier + 1])
     end = high
     while low < high:
@@ -89,7 +89,10 @@ def forward(
     origin: int,
     best: bool,
 ) -> Sweep:
-    """From `origin`, where the last row of `transitions` starts: the sum of paths, or the best."""
+    """Sweep forwards from `origin`, summing over paths or keeping the best.
+
+    The last row of `transitions` starts a path.
+    """
     arcs, entering, order, rows, history, symbol, values, closing = layout
     unigram, backoff, ending, first, seen_word, seen_part, seen, gain = models
     nodes, parts, direct = len(rows) - 1, len(transitions), seen if best else gain
@@ -168,7 +171,7 @@ def backward(
     transitions: Floats,
     sweep: Sweep,
 ) -> tuple[Floats, Floats, Floats]:
-    """The expected uses of each part and each value, and what follows a part's end at each node."""
+    """Return the expected uses of each part and value, and the score after each part's end."""
     arcs, entering, order, rows, history, symbol, values, closing = layout
     unigram, backoff, ending, first, seen_word, seen_part, _, gain = models
     inside, ended, level = sweep

@@ -19,7 +19,7 @@ _UNITS = {"rarity_bonus": 0.3}
 def brier_score(
     found: Iterable[Sequence[ScoredItem]], references: Iterable[Sequence[Item]]
 ) -> float:
-    """The squared error of the confidences. Unlike F1 it is smooth, so few utterances will do."""
+    """Return the confidences' squared error. Unlike F1 it is smooth, so a small set will do."""
     return sum(
         len(set(reference)) + sum(p * (p - 2 * (item in reference)) for item, _, p in scored_items)
         for scored_items, reference in zip(found, references, strict=True)

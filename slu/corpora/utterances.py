@@ -94,7 +94,7 @@ class Training:
 
     @cached_property
     def _sample(self) -> set[str]:
-        """All the networks of a seed share a sample, and a larger one holds the smaller ones."""
+        """The sampled keys. A seed's networks share them, and a larger sample holds a smaller."""
         keys = sorted({key for name in self.sets for key in self._whole(name).semantic})
         random.Random(self.seed % SEED_STRIDE).shuffle(keys)
         return set(keys[: self.limit])

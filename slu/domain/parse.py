@@ -1,4 +1,4 @@
-"""What a system makes of an utterance."""
+"""The result of parsing an utterance."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -27,7 +27,7 @@ class ScoredItem(NamedTuple):
 
 @dataclass
 class Parse:
-    """`spans` count characters of `text`. `rejected` came close to being found.
+    """A system's result. `spans` count characters of `text`, and `rejected` items fell just short.
 
     `extra` holds what only one kind of system gives.
     """

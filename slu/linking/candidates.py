@@ -1,4 +1,4 @@
-"""Every item that an utterance might mean, with where and how well each path mentions it."""
+"""Candidate generation: items that an utterance might mean, with their mentions on each path."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +21,10 @@ _NO_FIT = Fit(*[np.nan] * len(Fit._fields))
 
 
 class Mention(NamedTuple):
-    """`tagged` holds `spans.FEATURES`. `repaired`: error elimination would make this of a span."""
+    """The place of an item on one path, with the evidence for it there.
+
+    `tagged` holds `spans.FEATURES`. `repaired` is true if error elimination would give this value.
+    """
 
     path: int
     start: int
@@ -33,14 +36,14 @@ class Mention(NamedTuple):
 
     @property
     def strength(self) -> float:
-        """A rough rank of one item's mentions."""
+        """Return a rough score, for ranking the mentions of one item."""
         closeness = 1 - self.fit.relative_distance if self.fit is not _NO_FIT else 1
         return closeness**3 * (0.2 + self.tagged[0] + self.tagged[1])
 
 
 @dataclass(slots=True)
 class Candidate:
-    """`mentions` has the best of each path. The rest are posteriors, summed over paths."""
+    """An item with its best mention on each path, and its posteriors summed over paths."""
 
     item: Item
     mentions: dict[int, Mention] = field(default_factory=dict)
@@ -58,7 +61,7 @@ class Candidate:
             self.best, self.merit = new, merit
 
     def overlaps(self, other: "Candidate") -> bool:
-        """On the likeliest path that mentions both."""
+        """Tell whether the two share words on the likeliest path that mentions both."""
         for path, one in self.mentions.items():
             if two := other.mentions.get(path):
                 return one.start < two.end and two.start < one.end
@@ -111,7 +114,7 @@ class Proposer:
             yield Candidates(utterance, tagged, list(found.values()))
 
     def _as_written(self, item: Item, mention: Mention, utterance: Utterance, path: Path) -> Item:
-        """An open slot's value keeps the spelling that it came in."""
+        """Return the item, with an open slot's value in the input's own spelling."""
         if mention.fit is not _NO_FIT:
             return item
         text, units = utterance.written(path.tokens, self.domain.language)
@@ -140,7 +143,7 @@ class Proposer:
                 found[item].segmented = confidence
 
     def _mentions(self, path: Path) -> Iterator[tuple[Item, Mention]]:
-        """Values by sound, under the labels that the tagger allows, and open slots' spans."""
+        """Yield the values that match by sound under a likely label, and open slots' spans."""
         assert path.prediction
         marginals, words = path.prediction.marginals, path.tokens
         matches: dict[Match, bool] = dict.fromkeys(self.matcher.anywhere(words), False)

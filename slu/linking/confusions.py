@@ -13,7 +13,7 @@ _SMOOTHING = 20.0
 
 
 class Confusions:
-    """`scores[said, heard]` is a log ratio: this cause of the phone heard against chance.
+    """`scores[a, b]` is log P(b is recognised | a is spoken) - log P(b is recognised).
 
     Row and column 0 are the gap, and 1 is any phone that training never saw.
     """
@@ -37,7 +37,7 @@ class Confusions:
         return np.array([self.ids.get(phone, 1) for phone in phones], np.int32)
 
     def evidence(self, reference: NDArray[np.int32], hypothesis: NDArray[np.int32]) -> float:
-        """The log-likelihood ratio of the best alignment."""
+        """Return the log-likelihood ratio of the best alignment."""
         return float(_align(self.scores, reference, hypothesis))
 
 

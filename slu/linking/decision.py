@@ -18,7 +18,7 @@ _NEW_VALUE = {"item_by_ngrams": np.nan} | memory.NEW_VALUE
 
 
 def _forget_some(features: Floats, seed: int) -> Floats:
-    """With some values made to look new.
+    """Return the features, with a share of the values made to look unseen in training.
 
     Where training has every value often, the trees would otherwise learn that a new one is wrong.
     """
@@ -36,7 +36,7 @@ def fit_trees(
     settings: LinkerSettings,
     seed: int,
 ) -> tuple[Trees, Floats]:
-    """Trees on all the rows, and each row's estimate by trees that never saw its fold."""
+    """Return trees fitted on all rows, and each row's estimate by trees that lacked its fold."""
     import lightgbm  # With scikit-learn and pandas, it takes longer to import than torch.
 
     if len(right) < _LEAST_ROWS or len(np.unique(folds)) < 2:

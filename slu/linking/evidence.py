@@ -49,7 +49,7 @@ DIRECTIONS = dict.fromkeys(
 
 
 def _mentioned(candidate: Candidate, found: Candidates) -> list[float]:
-    """The taggers' opinion summed over the graph's paths, and then the best mention."""
+    """Return the taggers' scores summed over paths, then the best mention's features."""
     span = inside = repair = 0.0
     for number, mention in candidate.mentions.items():
         probability, distance = found.paths[number].probability, mention.fit.relative_distance
@@ -66,7 +66,7 @@ def _mentioned(candidate: Candidate, found: Candidates) -> list[float]:
 
 
 def _leads(each: Sequence[Candidate], own: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each candidate's lead over the best rival for its words, and over the best with its label."""
+    """Return each candidate's lead over the best rival for its words, and for its label."""
     column = dict(zip(FEATURES, own.T, strict=False))
     start, end = np.array([c.best[1:3] if c.best else (0, 0) for c in each]).reshape(-1, 2).T
     others = ~np.eye(len(each), dtype=np.bool_)
@@ -87,7 +87,7 @@ class Describer:
         }
 
     def describe(self, found: Candidates) -> NDArray[np.float64]:
-        """`FEATURES` of each candidate."""
+        """Return the `FEATURES` of each candidate."""
         own = np.array(list(self._rows(found)), np.float64).reshape(-1, len(FEATURES) - 3)
         return np.hstack([own, _leads(found.each, own)])
 

@@ -78,7 +78,7 @@ class CandidateGenerator:
 
 
 def tabulate(pairs: Iterable[tuple[Described, memory.Memory]]) -> Floats:
-    """A row for each candidate of each utterance, with what its memory recalls."""
+    """Return the feature table: a row for each candidate, with the memory's features last."""
     rows = [np.zeros((0, len(GROUPS)))]
     for described, table in pairs:
         recalled = np.array([list(table.recall(keys)) for keys in described.keys])
@@ -87,6 +87,6 @@ def tabulate(pairs: Iterable[tuple[Described, memory.Memory]]) -> Floats:
 
 
 def by_utterance(each: Sequence[Candidates], values: Floats) -> list[tuple[Candidates, Floats]]:
-    """Each utterance's candidates, with their part of one value for each row."""
+    """Split one value for each row of the table among the utterances' candidates."""
     ends = np.cumsum([len(found.each) for found in each], dtype=np.int64)
     return list(zip(each, np.split(values, ends), strict=False))

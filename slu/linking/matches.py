@@ -22,7 +22,7 @@ _KEPT = 12
 
 
 def _leniency(index: SoundIndex) -> float:
-    """In a very long list something is loosely like anything, so only close matches are sought."""
+    """Return a factor for the edit limit, lower for lists so long that anything matches."""
     return float(min(1, (20_000 / max(1, len(index.forms))) ** 0.25))
 
 
@@ -93,7 +93,7 @@ class Matcher:
         return Match(start, end, lexicon, self.domain.closed[lexicon][0].forms[form], fit)
 
     def _anywhere(self, words: tuple[str, ...]) -> list[Match]:
-        """Each lexicon's exact occurrences, and its inexact ones that explain the most phones."""
+        """Return each lexicon's exact matches, and the inexact ones that explain most phones."""
         return list(self._search(words)) if self._pronounce(words).sound else []
 
     def _search(self, words: tuple[str, ...]) -> Iterator[Match]:
@@ -116,7 +116,7 @@ class Matcher:
                 )
 
     def _nearest(self, words: tuple[str, ...], start: int, end: int, lexicon: int) -> list[Match]:
-        """The values that error elimination would choose among for a span."""
+        """Return the values that error elimination would choose among for a span."""
         sound, edges, _ = self._pronounce(words)
         part, by_sound = sound[edges[start] : edges[end]], self.domain.closed[lexicon][0].by_sound
         if not part:

@@ -1,4 +1,4 @@
-"""How often a candidate like this one was right in training."""
+"""Features that count how often similar candidates were right in training."""
 
 import math
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def keys(candidate: Candidate, found: Candidates) -> Keys:
 
 class Memory:
     def __init__(self, table: dict[str, list[int]]) -> None:
-        """Each key's times right, and times proposed."""
+        """`table` holds how often each key was right, and how often it was proposed."""
         self.table = table
 
     def recall(self, each: Keys) -> Iterator[float]:

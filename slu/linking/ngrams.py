@@ -48,7 +48,7 @@ def to_bag(values: dict[int, float]) -> Bag:
 
 
 class Bagger:
-    """Row 0 is the bias."""
+    """Turns an utterance into a sparse vector of n-grams. Row 0 is the bias."""
 
     def __init__(self, pronouncer: Pronouncer, names: Sequence[str] = ()) -> None:
         self.pronouncer, self.names = pronouncer, ["", *names]
@@ -62,7 +62,7 @@ class Bagger:
         return tuple(dict.fromkeys([*path, *pairs, *triples]))
 
     def describe(self, utterance: Utterance) -> dict[str, float]:
-        """Each n-gram's root posterior, the context, and each word under each label of that."""
+        """Return the square roots of the n-grams' posteriors, and the context's features."""
         posteriors: dict[str, float] = defaultdict(float)
         for path, probability in utterance.graph.nbest(_PATHS):
             for name in self._of_path(path):
@@ -106,7 +106,7 @@ class NgramClassifier:
         return cls(Bagger(pronouncer, names), classes, weights.astype(np.float32))
 
     def log_odds(self, utterance: Utterance, items: Iterable[Item]) -> NDArray[np.float64]:
-        """`FEATURES` of each item: log odds, or NaN for one that was rare in training."""
+        """Return the `FEATURES` of each item, which are NaN if it was rare in training."""
         scores = np.append(score(self.weights, *self.bagger.bag(utterance)), np.nan)
         columns = [self.columns.get(name, -1) for item in items for name in class_names(item)]
         return scores[columns].reshape(-1, len(FEATURES))

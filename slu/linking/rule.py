@@ -42,7 +42,7 @@ class RuleSystem:
         return [self._read(utterance) for utterance in utterances]
 
     def _read(self, utterance: Utterance) -> Parse:
-        """Every match that lies inside no other."""
+        """Find every value in the best path that lies inside no other."""
         text, units = utterance.written(utterance.graph.nbest(1)[0][0], self.domain.language)
         scored_items, spans, reached = [], [], -1
         for start, first in enumerate(units):

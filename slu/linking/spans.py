@@ -1,4 +1,4 @@
-"""What a tagger's marginals say of any span. Label `k` has the tags `2k + 1` and `2k + 2`."""
+"""Span features from a tagger's marginals. Label `k` has the tags `2k + 1` and `2k + 2`."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,7 @@ FEATURES = (
 
 @kernel
 def likely_spans(marginals: Floats, floor: float) -> list[tuple[int, int, int]]:
-    """Each (start, end, label) whose every tag, and whose ending, is more probable than `floor`."""
+    """Return each (start, end, label) whose tags and ending are all likelier than `floor`."""
     steps, tags = marginals.shape
     found = [(0, 0, 0) for _ in range(0)]
     for label in range(tags // 2):
@@ -39,7 +39,7 @@ def likely_spans(marginals: Floats, floor: float) -> list[tuple[int, int, int]]:
 
 @kernel
 def describe(marginals: Floats, places: NDArray[np.int64]) -> Floats:
-    """`FEATURES` for each (start, end) of `places` and each label."""
+    """Return the `FEATURES` for each (start, end) of `places` and each label."""
     steps, tags = marginals.shape
     found = np.zeros((len(places), tags // 2, len(FEATURES)), np.float32)
     for row, (start, end) in enumerate(places):

@@ -36,7 +36,7 @@ _CONFIDENCES = [0.3, 0.35, 0.4, 0.45, 0.5]
 def choose(
     each: Sequence[Candidate], estimates: Floats, threshold: float, one_intent: bool
 ) -> list[tuple[Candidate, float]]:
-    """The likeliest candidates that do not share words, and in an intent corpus one intent."""
+    """Return the likeliest candidates that share no words. `one_intent` keeps just one intent."""
     chosen: list[tuple[Candidate, float]] = []
     has_intent = False
     for k in np.argsort(-estimates, kind="stable"):

@@ -53,7 +53,10 @@ class Example(NamedTuple):
 
 
 def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -> list[Labelled]:
-    """Real hypotheses if there are any. Transcripts beside them would teach too much trust."""
+    """Read the training utterances, from real hypotheses alone if there are any.
+
+    With transcripts beside them, the trees would trust a hypothesis too much.
+    """
     real = [name for name in settings.train_on if name not in (TRANSCRIPT, SIMULATED)]
     found = []
     for set_name in settings.train_sets:
@@ -102,7 +105,7 @@ def _memory(examples: Iterable[Example]) -> Memory:
 def out_of_fold(
     settings: LinkerSettings, training: Training, directory: Path
 ) -> Iterator[tuple[Candidates, Example]]:
-    """Writes the sources of evidence, and gives each utterance's from those that never saw it."""
+    """Write the evidence models, and yield each utterance's evidence from ones that lacked it."""
     training = training.restricted(settings.train_sets, settings.train_limit)
     fold_of = training.folds(settings.folds)
     labelled = _read(settings, training, fold_of)
@@ -132,7 +135,7 @@ def out_of_fold(
             right = [candidate.item in each.items for candidate in found.each]
             reached += sum(right)
             yield found, Example(each.utterance.key, described, right, fold)
-        log.info("gathered the evidence of fold %d of %d", fold + 1, settings.folds)
+        log.info("collected the evidence of fold %d of %d", fold + 1, settings.folds)
     meant = max(1, sum(len(each.items) for each in labelled))
     log.info("the candidates hold %.1f%% of the training items", 100 * reached / meant)
 
@@ -140,7 +143,7 @@ def out_of_fold(
 def feature_table(
     examples: Sequence[Example],
 ) -> tuple[Floats, NDArray[np.bool_], NDArray[np.int64]]:
-    """Every candidate's features, whether it is right, and its fold."""
+    """Return every candidate's features, whether it is right, and its fold."""
     folds = {each.fold for each in examples}
     memories = {fold: _memory(each for each in examples if each.fold != fold) for fold in folds}
     table = tabulate((each.described, memories[each.fold]) for each in examples)

@@ -25,7 +25,7 @@ def write_features(directory: Path, features: Sequence[str]) -> None:
 
 
 class Trees(NamedTuple):
-    """A node's left child follows it. A leaf has no feature, and its right is the next tree.
+    """Trees in preorder. A leaf has no feature, and its right link is the next tree's root.
 
     `values` are thresholds, or at leaves log odds. A row of `sets` marks the leftward categories.
     """
@@ -36,7 +36,7 @@ class Trees(NamedTuple):
 
     @classmethod
     def of(cls, dumped: dict[str, Any]) -> "Trees":
-        """From LightGBM's `dump_model`."""
+        """Convert the result of LightGBM's `dump_model`."""
         nodes: list[list[int]] = []
         values, listed = [], list[list[int]]()
 
@@ -98,7 +98,7 @@ class Trees(NamedTuple):
         return trees._replace(nodes=renumbered)
 
     def estimate(self, features: Floats) -> Floats:
-        """The probability of each row."""
+        """Return the probability of each row."""
         return 0.5 + 0.5 * np.tanh(_log_odds(*self, features) / 2)
 
 

@@ -24,7 +24,7 @@ class TunedInput(msgspec.Struct):
 
 
 class Description(msgspec.Struct):
-    """`parse` uses the first of `inputs`."""
+    """The contents of `model.json`. `Model.parse` uses the first of `inputs`."""
 
     name: str
     kind: str

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Kind(NamedTuple):
-    """Raise `version` when a change to the code makes trained systems stale."""
+    """A kind of system. Raise `version` when a change to the code makes trained systems stale."""
 
     settings: type[Settings]
     location: str

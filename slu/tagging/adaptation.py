@@ -20,7 +20,7 @@ def share_inputs(vocabularies: Sequence[Vocabulary]) -> None:
 
 
 def _names(vocabulary: Vocabulary) -> dict[str, list[object]]:
-    """What the rows of each weight stand for, where they depend on the domain."""
+    """Return the names of the rows of each weight that depends on the domain."""
     tags: list[object] = ["O", *((mark, label) for label in vocabulary.labels for mark in "BI")]
     return {
         "encoder.inputs.tokens": list(vocabulary.tokens),
@@ -72,7 +72,7 @@ def carry_over(source: Tagger, target: Tagger) -> None:
 
 @torch.no_grad()
 def start_halfway(source: Tagger, target: Tagger) -> None:
-    """As `carry_over`, with the LSTMs and the decoder halfway back to their random weights.
+    """Carry the weights over, then move the LSTMs and the decoder halfway back to random.
 
     A network that has converged on other domains is slow to learn new slots (Ash and Adams, 2020).
     """
@@ -98,7 +98,7 @@ class Adversary(nn.Module):
     """Tells the domain from the shared states, while the shared encoder learns to hide it."""
 
     def __init__(self, taggers: Sequence[Tagger], weight: float) -> None:
-        """Makes the taggers' embeddings and shared encoders one."""
+        """Tie the taggers' embeddings and shared encoders together."""
         super().__init__()
         first, *others = (tagger.network.encoder for tagger in taggers)
         assert isinstance(first, BlstmEncoder)

@@ -35,7 +35,7 @@ class BiLm(nn.Module):
         self.bias = nn.Parameter(torch.zeros(words))
 
     def forward(self, lines: Sequence[list[int]]) -> Tensor:
-        """The mean negative log-probability of a token."""
+        """Return the mean negative log-probability of a token."""
         device = self.bias.device
         rows = [torch.tensor([_EDGE, *line, _EDGE]) for line in lines]
         ids = nn.utils.rnn.pad_sequence(rows, batch_first=True).to(device)

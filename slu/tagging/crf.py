@@ -22,7 +22,7 @@ type Ints = NDArray[np.int64]
 def forward_backward(
     emissions: Floats, transitions: Floats, lengths: Ints
 ) -> tuple[float, Floats, Floats]:
-    """The summed log partition function, and its gradients: tag marginals, transition counts."""
+    """Return the summed log partition function, tag marginals and transition counts."""
     _, steps, size = emissions.shape
     moves = np.exp(transitions.astype(np.float64))
     marginals, pairs = np.zeros_like(emissions), np.zeros_like(moves)
@@ -84,7 +84,7 @@ def viterbi(emissions: Floats, transitions: Floats, lengths: Ints) -> Ints:
 def _subtract_path(
     emissions: Floats, transitions: Floats, lengths: Ints, tags: Ints, counts: tuple[Floats, Floats]
 ) -> float:
-    """The summed score of the true paths, whose tags and moves are taken off `counts`."""
+    """Return the true paths' summed score, and subtract their tags and moves from `counts`."""
     total, edge = 0.0, emissions.shape[2]
     for row, length in enumerate(lengths):
         before = edge

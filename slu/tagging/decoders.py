@@ -1,4 +1,4 @@
-"""What turns encoder states into tags. The plain BLSTM's softmax is the simplest."""
+"""The softmax decoder, which is the base class of the tag decoders."""
 
 from torch import Tensor, nn
 
@@ -9,7 +9,7 @@ def tag_loss(scores: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
 
 
 class SoftmaxDecoder(nn.Module):
-    """Each tag from its own state alone. Other decoders have the same methods."""
+    """Predicts each tag from its own state alone. Other decoders have the same methods."""
 
     def __init__(self, size: int, tags: int) -> None:
         super().__init__()
@@ -18,10 +18,10 @@ class SoftmaxDecoder(nn.Module):
         nn.init.constant_(self.output.bias[:1], 3)
 
     def loss(self, states: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
-        """The negative log-likelihood of the batch."""
+        """Return the negative log-likelihood of the batch."""
         return tag_loss(self.output(states), tags, mask)
 
     def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:
-        """The best tags, and each tag's probability at each position."""
+        """Return the best tags, and each tag's probability at each position."""
         scores = self.output(states)
         return scores.argmax(dim=2), scores.softmax(dim=2)

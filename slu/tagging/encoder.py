@@ -14,14 +14,14 @@ _ACOUSTIC_PROJECTION = 32
 
 
 def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
-    """As `nn.Dropout`, whose Bernoulli draws take three times as long on a CPU."""
+    """Apply dropout, three times as fast on a CPU as `nn.Dropout`."""
     if not training or not rate:
         return values
     return values * torch.rand_like(values).ge_(rate).div_(max(1e-6, 1 - rate))
 
 
 class Inputs(nn.Module):
-    """One vector for each token: its embedding, and every feature that the settings ask for."""
+    """Builds each token's vector from its embedding and the features that the settings ask for."""
 
     acoustic_mean: Tensor
     acoustic_scale: Tensor
@@ -76,7 +76,7 @@ class Encoder(nn.Module):
 
 
 class BlstmEncoder(Encoder):
-    """For adversarial adaptation, a BLSTM that all domains share runs beside the private one."""
+    """A BLSTM. For adversarial adaptation, one that all domains share runs beside it."""
 
     def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
         super().__init__(vocabulary, settings)

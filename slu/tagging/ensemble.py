@@ -12,7 +12,7 @@ from slu.tagging.tagger import Prediction, Tagger, predict
 
 
 class Path(NamedTuple):
-    """An utterance's paths have probabilities that sum to 1. An empty one has no prediction."""
+    """A path with its share of the utterance's probability. An empty one has no prediction."""
 
     tokens: tuple[str, ...]
     probability: float
@@ -20,7 +20,7 @@ class Path(NamedTuple):
 
 
 def copy_networks(parts: Sequence[pathlib.Path], directory: pathlib.Path) -> None:
-    """Networks come from `slu train-tagger`, so that they train in parallel and can be shared."""
+    """Copy the networks that `slu train-tagger` made into a system's directory."""
     leave = shutil.ignore_patterns(".*", "*.log", "checkpoint.pt", "curve.json")
     for number, part in enumerate(parts, 1):
         shutil.copytree(part, directory / f"network{number}", ignore=leave, dirs_exist_ok=True)
@@ -35,7 +35,7 @@ class Ensemble:
         self.members, self.vocabulary = members, members[0].vocabulary
 
     def _identity(self, utterance: Utterance, tokens: tuple[str, ...]) -> object:
-        """Spoken commands repeat, and each distinct input is tagged once."""
+        """Return a key that equal inputs share, so that each is tagged only once."""
         recording = id(utterance) if self.vocabulary.acoustic_size else None
         return tokens, frozenset(item.label for item in utterance.context), recording
 

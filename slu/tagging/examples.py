@@ -26,7 +26,9 @@ _FURTHEST = 0.5
 
 
 class Example(NamedTuple):
-    """`spans` carry whole items. `share` is the chance that an epoch uses the example.
+    """A labelled sentence.
+
+    `spans` carry whole items, and an epoch uses it with probability `share`.
 
     One that is `borrowed` from another domain teaches tags alone.
     """
@@ -40,7 +42,7 @@ class Example(NamedTuple):
 
 
 def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
-    """Where the transcript says each value: by its tags if it has them, or else by matching."""
+    """Return the span of each value in the transcript, from its tags or else by matching."""
     text, items = data.text.get(key, ""), data.semantic.get(key, [])
     units = tokenize(text, domain.language)
     if key not in data.spans:
@@ -64,7 +66,7 @@ def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
 
 
 def _project(span: Span, reference: Sequence[str], hypothesis: Sequence[str]) -> range:
-    """The tokens of a hypothesis that are aligned with a span of the transcript."""
+    """Return the tokens of a hypothesis that are aligned with a span of the transcript."""
     places: list[int] = []
     for _, start, end, first, last in Levenshtein.opcodes(reference, hypothesis).as_list():
         if start == end and span.start < start < span.end:
@@ -77,7 +79,7 @@ def _project(span: Span, reference: Sequence[str], hypothesis: Sequence[str]) ->
 def hypothesis_spans(
     spans: Sequence[Span], reference: Sequence[str], hypothesis: Sequence[str], domain: Domain
 ) -> list[Span]:
-    """The transcript's spans on a hypothesis, where it has the value or sounds close to it."""
+    """Carry the transcript's spans over to a hypothesis, where it sounds close to the value."""
     found: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start - span.end):
         place = _project(span, reference, hypothesis)

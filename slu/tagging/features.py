@@ -25,7 +25,7 @@ _POOLINGS = ("last", "max", "mean")
 
 
 class Sentence(NamedTuple):
-    """What the network reads."""
+    """The input of the network."""
 
     tokens: tuple[str, ...]
     context: Sequence[Item] = ()
@@ -33,7 +33,7 @@ class Sentence(NamedTuple):
 
 
 class Vocabulary(msgspec.Struct):
-    """What the rows and columns of a network stand for. Row 0 of each input is the unknown one.
+    """The names of a network's rows and columns. Row 0 of each input is the unknown one.
 
     Tag 0 is O, and label `k` has the tags `2k + 1` (B) and `2k + 2` (I).
     """
@@ -48,7 +48,7 @@ class Vocabulary(msgspec.Struct):
     one_intent: bool
 
     def likely(self, probabilities: NDArray[np.floating]) -> list[int]:
-        """The classes worth weighing. If sentences have one intent each, the best always is."""
+        """Return the classes that are likely enough to weigh. With `one_intent`, the best is."""
         found = set(np.flatnonzero(probabilities > _NEGLIGIBLE).tolist())
         if self.one_intent:
             intents = (k for k, item in enumerate(self.classes) if not item.slot)
@@ -56,7 +56,7 @@ class Vocabulary(msgspec.Struct):
         return sorted(found)
 
     def spans(self, tags: Iterable[int]) -> list[Span]:
-        """As conlleval reads tags: an I that continues nothing starts a span."""
+        """Turn tags into spans as conlleval does: an I that continues nothing starts a span."""
         spans: list[Span] = []
         before = 0
         for position, tag in enumerate(tags):
@@ -70,7 +70,7 @@ class Vocabulary(msgspec.Struct):
 
 @lru_cache(maxsize=1 << 16)
 def subwords(token: str, pronouncer: Pronouncer) -> list[str]:
-    """A word's character n-grams, or a lone character's phones: clues to an unseen token."""
+    """Return a word's character n-grams, or a single character's phones."""
     if len(token) == 1:
         phones = pronouncer.phones([token])
         return [f"/{part}" for part in {" ".join(phones): None, **dict.fromkeys(phones)}]
@@ -83,7 +83,7 @@ def context_names(context: Iterable[Item]) -> set[str]:
 
 
 def pooled(sentence: Sentence, settings: NetworkSettings) -> NDArray[np.float32]:
-    """The chosen part of the dumped vector, which holds the last, max and mean states."""
+    """Return the chosen part of the dumped vector, which holds the last, max and mean states."""
     if sentence.acoustic is None:
         raise InputError("this system reads acoustic features, so it needs each utterance's audio.")
     if settings.acoustic == "all":
@@ -94,14 +94,17 @@ def pooled(sentence: Sentence, settings: NetworkSettings) -> NDArray[np.float32]
 def lexicon_features(
     domain: Domain, slots: Sequence[str], words: Sequence[str]
 ) -> NDArray[np.bool_]:
-    """For each word, a column for each lexicon and order. An empty word ends a sentence."""
+    """Return a row for each word, and a column for each lexicon and n-gram order.
+
+    An empty word ends a sentence.
+    """
     queries, none = ngrams.hashes(words), np.zeros(0, np.uint64)
     lexicons = (domain.indexes[slot].ngrams if slot in domain.indexes else none for slot in slots)
     return np.hstack([ngrams.contains(members, queries) for members in lexicons])
 
 
 class Batch(NamedTuple):
-    """`types` numbers each position's token among the batch's `distinct` tokens.
+    """Padded tensors. `types` gives each position's index into the `distinct` tokens.
 
     The last three fields have an entry or a bag for each of those.
     """
@@ -158,7 +161,7 @@ class Featuriser:
         return ids, *_bags(list(map(self._subwords, distinct)))
 
     def rebatch(self, batch: Batch) -> Batch:
-        """The batch of another member of an ensemble, whose tokens and subwords alone differ."""
+        """Convert the batch of an ensemble member that has other tokens and subwords."""
         tokens, parts, offsets = map(self.tensor, self._own(batch.distinct))
         return batch._replace(tokens=tokens, subwords=parts, subword_offsets=offsets)
 

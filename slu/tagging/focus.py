@@ -21,12 +21,12 @@ class FocusDecoder(SoftmaxDecoder):
         open_gates(self)
 
     def _first_state(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Decoding starts from the backward encoder's summary of the sentence."""
+        """Return the initial state, which is the backward encoder's summary of the sentence."""
         hidden = states[:, 0, -self.lstm.hidden_size :].contiguous()
         return hidden, torch.zeros_like(hidden)
 
     def scores(self, states: Tensor, tags: Tensor) -> Tensor:
-        """The scores of each position's tags, given the true ones before it."""
+        """Return the scores of each position's tags, given the true ones before it."""
         before = self.tags(nn.functional.pad(tags[:, :-1], (1, 0), value=self.start))
         hidden, cell = self._first_state(states)
         outputs = self.lstm(torch.cat([states, before], dim=2), (hidden[None], cell[None]))[0]
@@ -37,7 +37,7 @@ class FocusDecoder(SoftmaxDecoder):
         return tag_loss(self.scores(states, tags), tags, mask)
 
     def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:
-        """Beam search over the whole batch at once. Marginals are taken over the final beam."""
+        """Run beam search on the whole batch at once. Marginals come from the final beam."""
         rows, steps, size = states.shape
         count, lstm = self.output.out_features, dict(self.lstm.named_parameters())
         # A state's share of the gates is the same for every hypothesis, so it is computed once.

@@ -36,7 +36,7 @@ def shuffled_batches[T](
 
 @dataclass
 class Loop:
-    """`losses` gives one epoch's losses. `evaluate` gives figures, and its `score` picks the epoch.
+    """Trains a model on `losses`, and keeps the epoch to which `evaluate` gives the best `score`.
 
     Each epoch is seeded on its own, so a resumed run equals an unbroken one.
     """

@@ -11,7 +11,7 @@ from slu.tagging.recurrence import Floats, Forest, Tape
 
 
 def reverse(values: Tensor, lengths: Tensor) -> Tensor:
-    """Each sequence backwards, with its padding left at the end."""
+    """Reverse each sequence, and leave its padding at the end."""
     size, steps = values.shape[:2]
     positions = (lengths[:, None] - 1 - torch.arange(steps, device=values.device)) % steps
     rows = positions + steps * torch.arange(size, device=values.device)[:, None]
@@ -35,7 +35,7 @@ def open_gates(module: nn.Module) -> None:
 def _run(
     inputs: Tensor, lengths: Tensor, weights: tuple[Tensor, ...], share: bool
 ) -> tuple[Tensor, Floats, list[tuple[Forest, Tape]]]:
-    """The states, and what the gradients need: the input rows, and each direction's steps."""
+    """Return the states, and for the gradients the input rows and each direction's steps."""
     sizes, arrays = lengths.numpy(), [each.numpy(force=True) for each in weights]
     rows, numbers = recurrence.number_rows(inputs.contiguous().numpy(force=True), sizes, share)
     states, runs = np.empty((numbers.size, 2, arrays[1].shape[1]), np.float32), []
@@ -82,7 +82,7 @@ class _Differentiable(torch.autograd.Function):
 
 
 class BiLstm(nn.Module):
-    """The result of a packed `nn.LSTM`, from a padded batch. The padding's states mean nothing."""
+    """Computes a packed `nn.LSTM`'s result from a padded batch. Padding gets arbitrary states."""
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()

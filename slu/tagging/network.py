@@ -63,7 +63,7 @@ class Network(nn.Module):
         return dropout(self.encoder(batch), self.rate, self.training)
 
     def loss(self, states: Tensor, batch: Batch, tags: Tensor, classes: Tensor) -> Tensor:
-        """Summed over the batch."""
+        """Return the loss of the tags and the classes, summed over the batch."""
         loss = self.decoder.loss(states, tags, batch.mask)
         if self.classifier:
             scores = self.classifier(states, batch)
@@ -73,6 +73,6 @@ class Network(nn.Module):
         return loss
 
     def decode(self, states: Tensor, batch: Batch, beam: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Tags, tag marginals and class probabilities."""
+        """Return the tags, the tag marginals and the class probabilities."""
         classes = self.classifier(states, batch).sigmoid() if self.classifier else states[:, 0, :0]
         return *self.decoder.decode(states, batch.mask, beam), classes

@@ -42,12 +42,12 @@ def _load(
 
 
 class TransformerEncoder(Encoder):
-    """A token's state is that of its first piece, plus a projection of our own features."""
+    """Encodes a token as its first piece's state, plus a projection of our own features."""
 
     def __init__(
         self, vocabulary: Vocabulary, settings: NetworkSettings, saved: Path | None
     ) -> None:
-        """From `saved` comes only the architecture, since the tagger's own file has the weights."""
+        """Load a pretrained encoder, or from `saved` only the architecture, without weights."""
         super().__init__(vocabulary, settings)
         assert settings.encoder
         self.model, self.tokenizer = _load(
@@ -79,7 +79,7 @@ class TransformerEncoder(Encoder):
         self.tokenizer.save_pretrained(directory)
 
     def forward(self, batch: Batch) -> Tensor:
-        """A sentence that is longer than the model's window is read in several."""
+        """Encode the batch. A sentence longer than the model's window is split into several."""
         windows: list[list[int]] = []
         places = []
         for sentence in batch.words:

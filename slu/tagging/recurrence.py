@@ -39,7 +39,7 @@ class Tape(NamedTuple):
 
 @kernel
 def number_rows(inputs: Floats, lengths: Ints, share: bool) -> tuple[Floats, Ints]:
-    """The inputs less the padding, and each position's row. With `share`, equal ones have one."""
+    """Return the unpadded inputs, and each position's row. `share` merges equal inputs."""
     size, steps, width = inputs.shape
     rows, numbers = np.empty((lengths.sum(), width), _F), np.zeros((size, steps), np.int64)
     seen, count = {key: key for key in range(0)}, 0
@@ -89,7 +89,7 @@ def grow(numbers: Ints, lengths: Ints, backwards: bool) -> Forest:
 
 @fast_kernel
 def _tanh(x: np.float32) -> np.float32:
-    """Lambert's continued fraction at half the angle: exact to 1e-6, and it vectorises."""
+    """Approximate tanh to 1e-6 by Lambert's continued fraction, which vectorises."""
     half = min(max(x, _F(-9)), _F(9)) * _F(0.5)
     square = half * half
     above = half * (_F(135135) + square * (_F(17325) + square * (_F(378) + square)))
@@ -99,7 +99,7 @@ def _tanh(x: np.float32) -> np.float32:
 
 @fast_kernel
 def _activate(gates: Floats, added: Floats, scale: Floats) -> None:
-    """A `scale` of 1 gives tanh, and a half the sigmoid."""
+    """Apply tanh if `scale` is 1, and the sigmoid if it is a half."""
     for j in range(len(gates)):
         gates[j] = _tanh((gates[j] + added[j]) * scale[j]) * scale[j] + (_F(1) - scale[j])
 
@@ -124,7 +124,7 @@ def _gather(table: Floats, rows: Ints, found: Floats) -> None:
 
 @fast_kernel
 def forward(projected: Floats, recurrent: Floats, forest: Forest) -> Tape:
-    """`projected` is each row's share of the gates, with the biases."""
+    """Run the recursion. `projected` is each input row's part of the gates, with the biases."""
     count, size = len(forest.row), recurrent.shape[1]
     gates, before = np.empty((count, 4 * size), _F), np.empty((len(forest.step), size), _F)
     cell, hidden = np.empty((count, size), _F), np.empty((count, size), _F)
@@ -167,7 +167,7 @@ def _derive(gates: Floats, before: Floats, cell: Floats, outer: Floats, inner: F
 
 @fast_kernel
 def backward(outer: Floats, recurrent: Floats, forest: Forest, tape: Tape) -> None:
-    """From the gradients of the hidden states, put those of the gates in place of the gates."""
+    """Replace the gates with their gradients, given those of the hidden states."""
     inner, empty = np.zeros_like(outer), np.zeros(outer.shape[1], _F)
     for depth in range(len(forest.levels) - 2, -1, -1):
         first, end = forest.levels[depth], forest.levels[depth + 1]

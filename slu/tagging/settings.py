@@ -23,7 +23,7 @@ class EmbeddingSettings(Settings, frozen=True):
 
 
 class Adaptation(Settings, frozen=True):
-    """`sources` are other domains' data directories, and `model` is a packed model."""
+    """Domain adaptation, from other domains' data directories (`sources`) or a packed `model`."""
 
     method: Literal["none", "finetune", "adversarial"] = "none"
     sources: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class PretrainedEncoder(Settings, frozen=True):
 
 
 class NetworkSettings(Settings, frozen=True):
-    """All that training reads. Systems that agree on it share their networks."""
+    """The settings that a network's training reads. Systems that agree on them share networks."""
 
     decoder: Literal["softmax", "crf", "focus"] = "crf"
     encoder: PretrainedEncoder | None = None
@@ -95,7 +95,7 @@ class NetworkSettings(Settings, frozen=True):
         return reasons
 
     def network(self) -> "NetworkSettings":
-        """These settings alone, of a system that has more."""
+        """Return only the network's settings, without those of the system."""
         names = NetworkSettings.__struct_fields__
         return NetworkSettings(**{name: getattr(self, name) for name in names})
 

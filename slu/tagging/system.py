@@ -25,7 +25,7 @@ _SHARPNESSES = [0.25, 0.5, 0.75, 1.0, 1.5]
 
 
 class Vote(NamedTuple):
-    """One path's word on an item. `distance` is how far error elimination had to move it."""
+    """An item found on one path. `distance` is how far error elimination had to move it."""
 
     item: Item
     heard: str | None
@@ -55,7 +55,7 @@ class TaggerSystem:
         self.vocabulary = self.ensemble.vocabulary
 
     def tag(self, utterances: Sequence[Utterance]) -> list[list[TaggedPath]]:
-        """Each utterance's likeliest paths, with what the network and error elimination find."""
+        """Return each utterance's likeliest paths, with the items that are found on them."""
         tagged = self.ensemble.tag(utterances, self.settings.paths, self.settings.beam)
         return [
             [self._read(utterance, path) for path in paths]

@@ -33,7 +33,7 @@ class Prediction(NamedTuple):
 
 
 def by_length(lengths: Sequence[int], budget: int = _TOKENS_PER_BATCH) -> Iterator[list[int]]:
-    """Indices in batches of like length, each of about `budget` tokens."""
+    """Yield indices in batches of similar length, each of about `budget` tokens."""
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         if batch and lengths[index] * (len(batch) + 1) > budget:
@@ -88,7 +88,7 @@ class Tagger:
 def _mean(
     outputs: Sequence[Sequence[NDArray[Any]]], mask: NDArray[np.bool_]
 ) -> Sequence[NDArray[Any]]:
-    """The mean probabilities, with the tags of the member that they support most."""
+    """Return the mean probabilities, with the tags of the member that they support most."""
     if len(outputs) == 1:
         return outputs[0]
     tags, marginals, classes = map(np.array, zip(*outputs, strict=True))
@@ -101,7 +101,7 @@ def _mean(
 def predict(
     members: Sequence[Tagger], sentences: Sequence[Sentence], beam: int
 ) -> list[Prediction]:
-    """By taggers that differ only in their weights, tokens and subwords. No sentence is empty."""
+    """Average the predictions of taggers that share their labels. No sentence may be empty."""
     found, lengths = {}, [len(sentence.tokens) for sentence in sentences]
     for indices in by_length(lengths):
         batch = members[0].featuriser.batch([sentences[k] for k in indices])

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def choose_classes(examples: Sequence[Example], domain: Domain) -> list[Item]:
-    """Items with no spoken value, and spoken values that often enough have no span."""
+    """Return the items with no spoken value, and the values that often have no span."""
     missed: dict[Item, set[str]] = defaultdict(set)
     for example in examples:
         for item in example.classes:
@@ -34,7 +34,7 @@ def choose_classes(examples: Sequence[Example], domain: Domain) -> list[Item]:
 
 
 def has_one_intent(examples: Iterable[Example]) -> bool:
-    """Whether every sentence has exactly one item without a slot, as intent corpora do."""
+    """Tell whether every sentence has exactly one item without a slot, as intent corpora do."""
     return set(Counter(sum(item.slot is None for item in e.classes) for e in examples)) == {1}
 
 

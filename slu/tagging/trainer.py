@@ -25,7 +25,7 @@ from slu.tagging.word2vec import EDGE_WORD, Vectors, read_vectors
 
 @torch.inference_mode()
 def evaluate(tagger: Tagger, examples: Sequence[Example]) -> dict[str, float]:
-    """Loss, and F1 on spans and classes. A small set's F1 is noisy, so the score uses both."""
+    """Return the loss, the F1, and a score that uses both, since a small set's F1 is noisy."""
     network, vocabulary, loss, counts = tagger.network, tagger.vocabulary, 0.0, []
     for indices in by_length([len(example.sentence.tokens) for example in examples]):
         chosen = [examples[index] for index in indices]
@@ -124,7 +124,7 @@ def _starting_point(
     directory: Path,
     vectors: Vectors,
 ) -> Tagger:
-    """What fine-tuning starts from: a packed model's network, or one trained on the sources."""
+    """Return the network to fine-tune: a packed model's, or one trained on the sources."""
     if settings.adapt.model:
         folder = Path(settings.adapt.model) / "network1"
         if not folder.is_dir():
@@ -144,7 +144,7 @@ def train(
     directory: Path,
     fold: tuple[int, int] | None = None,
 ) -> None:
-    """`fold` is (k, n): leave out the kth of n folds, counted from 0."""
+    """Train a network into `directory`. A `fold` of (k, n) leaves out fold k of n, from 0."""
     training = training.restricted(settings.train_sets, settings.train_limit)
     each = [TrainingSet.read(settings, training)]
     vectors = _read_vectors(settings, training)

@@ -48,7 +48,7 @@ class TrainingSet:
 
     @classmethod
     def of_source(cls, settings: NetworkSettings, data: Path) -> "TrainingSet":
-        """Another domain's transcripts, from a directory with `train/`, `valid/` and `lang/`."""
+        """Read another domain's transcripts from a directory with train/, valid/ and lang/."""
         training = Training(Domain.load(data / "lang"), Workspace(data, data), seed=0)
         plain = replace(
             settings, train_on=(TRANSCRIPT,), train_sets=("train",), train_limit=0, acoustic="none"
@@ -57,7 +57,7 @@ class TrainingSet:
 
     @classmethod
     def pooled(cls, each: Sequence["TrainingSet"]) -> "TrainingSet":
-        """Several domains as one, without their lexicons."""
+        """Merge several domains into one, without their lexicons."""
         settings = replace(each[0].settings, lexicon_features=False)
         examples = [example for training_set in each for example in training_set.examples]
         held_out = [example for training_set in each for example in training_set.held_out]
@@ -73,7 +73,7 @@ class TrainingSet:
 
     @cached_property
     def _borrowed(self) -> list[Example]:
-        """The donors that need no tag but ours. They keep the common slots from being forgotten."""
+        """The donors that use only our tags. Training on them keeps the common slots learnt."""
         labels = {span.label.label for example in self.examples for span in example.spans}
         return [
             each._replace(borrowed=True)
