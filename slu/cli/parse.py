@@ -1,16 +1,24 @@
 """Understand sentences or recordings with a packed model, one JSON line each.
 
 Given neither, it reads standard input, and answers every line as soon as it comes.
+With --json, each line is a request such as {"id": 1, "nbest": ["to rome", "to roam"]}.
 """
 
+import codecs
 import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 
+import msgspec
+
+from slu.errors import InputError
 from slu.files import decode
 from slu.model import Model
+from slu.packed.requests import Request
+from slu.schema import convert
 
 INTERMIXED = True
 
@@ -25,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--now", type=datetime.fromisoformat, help="what dates count from, as 2027-01-31T09:00"
     )
+    parser.add_argument("--json", action="store_true", help="read one JSON request a line")
     parser.add_argument("--device", default="cpu")
 
 
@@ -43,8 +52,31 @@ def _waiting_lines() -> Iterator[list[str]]:
         yield [decode(bytes(pending), "standard input")]
 
 
+def _answer(model: Model, line: bytes, args: Namespace) -> dict[str, Any]:
+    """Answer one request, or say what is wrong with it. The options are its defaults."""
+    try:
+        written = msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8))
+    except (ValueError, RecursionError) as error:
+        return {"items": [], "error": f"the request is not JSON in UTF-8: {error}"}
+    named = {"id": written["id"]} if isinstance(written, dict) and "id" in written else {}
+    try:
+        request = convert(written, Request, "the request")
+        hypotheses = request.hypotheses(model.description.inputs[model.input].settings)
+        context = args.context if request.context is None else request.context
+        now = request.time() or args.now
+        return named | model.parse(hypotheses, context, request.recording(), now)
+    except (InputError, OSError) as error:
+        return named | {"items": [], "error": str(error)}
+
+
 def run(args: Namespace) -> None:
+    if args.json and (args.audio or args.texts not in ([], ["-"])):
+        raise InputError("--json reads its requests from standard input. Give no text or --audio.")
     model = Model(args.model, args.device)
+    if args.json:
+        for line in sys.stdin.buffer:
+            print(json.dumps(_answer(model, line, args), ensure_ascii=False), flush=True)
+        return
     is_piped = args.texts == ["-"] or not (args.texts or args.audio)
     for texts in _waiting_lines() if is_piped else [args.texts]:
         for answer in model.parse_many(texts, args.context, args.now):

@@ -1,5 +1,7 @@
 """The result of parsing an utterance."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -42,8 +44,39 @@ class Parse:
     def items(self) -> list[Item]:
         return [scored.item for scored in self.scored_items]
 
+    @property
+    def confidence(self) -> float:
+        """The probability that the whole meaning is right, if items err independently.
+
+        A rejected rival for the same words or the same place in the frame is counted already, in
+        the confidence of the item that beat it.
+        """
+        if "error" in self.extra:
+            return 0.0
+        words = {each.heard for each in self.scored_items} - {None}
+        slots = {each.item.slot for each in self.scored_items}
+        missed = (
+            1 - each.confidence
+            for each in self.rejected
+            if each.heard not in words and each.item.slot not in slots
+        )
+        return math.prod([*(each.confidence for each in self.scored_items), *missed], start=1.0)
+
+    def _offsets(self) -> Iterator[dict[str, int | None]]:
+        """Yield where each item's words are in `text`: nowhere if they are on another path."""
+        free = list(self.spans)
+        for item, words, _ in self.scored_items:
+            own = [span for span in free if self.text[span.start : span.end] == words]
+            # Error elimination may have moved the value to another slot than its span's.
+            span = min(own, key=lambda span: span.label != item.label, default=None)
+            if span:
+                free.remove(span)
+            yield {"start": span.start if span else None, "end": span.end if span else None}
+
     def to_json(self, details: bool = False) -> dict[str, Any]:
-        brief = {"text": self.text, "items": [scored.to_json() for scored in self.scored_items]}
+        placed = zip(self.scored_items, self._offsets(), strict=True)
+        items = [each.to_json() | offsets for each, offsets in placed]
+        brief = {"text": self.text, "confidence": round(self.confidence, 4), "items": items}
         if not details:
             return brief
         rejected = [scored.to_json() for scored in self.rejected]
