@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Puts `slu` on PATH. Every cluster job sources this file, so it does nothing else.
+# Puts `slu` and the steps of local/ on PATH. Every cluster job sources this file, so it does nothing else.
 
 SLU_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]:-$0}")" && pwd)
 
@@ -12,5 +12,5 @@ else
   SLU_ENV=$SLU_ROOT/.venv
 fi
 
-[[ $PATH == "$SLU_ENV/bin:"* ]] || PATH=$SLU_ENV/bin:$PATH
+[[ $PATH == "$SLU_ENV/bin:$SLU_ROOT/local:"* ]] || PATH=$SLU_ENV/bin:$SLU_ROOT/local:$PATH
 export PATH SLU_ROOT SLU_ENV

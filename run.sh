@@ -1,85 +1,170 @@
 #!/usr/bin/env bash
+# shellcheck disable=SC2154
 # Usage: run.sh [options]
 #
 # Runs a recipe stage by stage. A rerun skips what is current and redoes what is stale.
 #
 #   --stage N          the first stage; earlier outputs are taken as given
 #   --stop-stage N     the last stage
+#   --dry-run          list the steps that are stale, with the reasons, and write nothing
+#   --force            redo the chosen stages, stale or not
 #   --systems "a b"    the systems to train, or "all" for the papers' whole tables
 #   --seeds "1 2 3"    train each system once for each seed
 #   --nj N             the most jobs at a time (default: this machine's cores)
 #   --ngpu N           train on GPUs (default: 0); a recogniser uses N at once
 #   --nodes N          train each recogniser on N nodes, with --ngpu on each (default: 1)
-#   --corpus DIR       the corpus (default: $SLU_CORPORA/<recipe>)
+#   --corpus PATH      the corpus, which the work directory remembers; may be repeated
 #   --work-dir DIR     where data/, dump/ and exp/ go (default: the recipe's directory)
 #   --config FILE      YAML laid over the recipe's conf/recipe.yaml; may be repeated
 #
 # Each key under corpus.options in conf/recipe.yaml is an option too, such as --domain music.
 set -euo pipefail
-
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-recipe=$root/egs/navigation
-if [[ ${1-} == --recipe ]]; then
-  recipe=$(cd "$2" && pwd)
-  shift 2
-fi
-
-for word in "$@"; do
-  if [[ $word == --help || $word == -h ]]; then
-    sed -n '2,/^set /s/^# \?//p' "$root/run.sh"
-    printf '\nStages:\n'
-    sed -n 's/^stage \([0-9]*\) "\([^"]*\)".*/  \1\t\2/p' "$root/run.sh"
-    exit 0
-  fi
-done
-
-bash "$root/local/setup_env.sh" "$recipe"
+# Everything below runs in the work directory. The variables come from conf/recipe.yaml, and
+# $conf holds each step's settings. `queue SCRIPT` lets the jobs of a loop share job arrays, which
+# run_queue then runs. Without `queue`, a script runs at once, as it does by hand.
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 # shellcheck source=path.sh
-. "$recipe/path.sh"
-# shellcheck source=cmd.sh
-. "$recipe/cmd.sh"
+. "$here/path.sh"
+# shellcheck source=local/recipe.sh
+. "$SLU_ROOT/local/recipe.sh"
+# shellcheck source=local/prepare_data.sh
+. "$SLU_ROOT/local/prepare_data.sh"
+lang=$data/lang
 
-work='' stop_stage=0 record=''
-settings=$(slu configure "$root" "$recipe" "$@")
-eval "$settings"
-
-mkdir -p "$work/exp"
-exec {lock}> "$work/exp/.lock"
-if ! flock --nonblock "$lock"; then
-  echo "run.sh: another run is using $work. Wait for it, or give another --work-dir." >&2
-  exit 1
+if stage 1 "Prepare and validate data"; then
+  prepare_data
+  for model in $recognisers_to_fetch; do fetch_model "$model"; done
+  for model in $encoders_to_fetch; do fetch_model "$model" --text; done
+  for set in $synthesised_sets; do synthesise "$set"; done
+  run_queue
 fi
-printf '%s\n' "$record" > "$work/exp/config.json"
+read_sets
 
-# Kaldi's job scripts look for path.sh and conf/ where they are started.
-cd "$recipe"
-slu check "$work"
-
-# stage NUMBER TITLE STEP...   The steps are in slu/experiment/steps/.
-steps=()
-stage() { steps+=("$1: $2" "${@:3}"); }
-
-stage 1 "Prepare and validate data" data download synthesis recordings
-stage 2 "Filterbank features, token list" features merge_features
-stage 3 "ASR pretraining" pretrain
-stage 4 "ASR fine-tuning" finetune
-stage 5 "Language models" lm
-stage 6 "N-best decoding" sources recognise merge_nbest
-stage 7 "LM rescoring" rescorer rescore merge_rescored
-stage 8 "Acoustic feature dump" encoder
-stage 9 "Word graphs" graphs
-stage 10 "SLU training" embeddings networks systems
-stage 11 "Decoding" decode merge
-stage 12 "Scoring" score
-stage 13 "Packing" pack
-
-bash "$root/local/run_steps.sh" "$work" "${steps[@]}"
-
-if ((stop_stage >= 12)) && [[ -f $work/exp/RESULTS.md ]]; then
-  cat "$work/exp/RESULTS.md"
+if stage 2 "Filterbank features"; then
+  for set in $fbank_sets; do
+    queue make_fbank.sh --config "$conf/features.yaml" --shard-size "$feature_shard_size" \
+      "$data/$set" "dump/fbank/$set"
+  done
+  for set in $perturbed_sets; do
+    queue make_fbank.sh --config "$conf/features_sp.yaml" --shard-size "$feature_shard_size" \
+      "$data/$set" "dump/fbank/${set}_sp"
+  done
+  run_queue
 fi
-if ((stop_stage >= 13)) && [[ -d $work/exp/model ]]; then
-  sentence=$(sed -n '/^[^ ]* ./{s/^[^ ]* //p;q}' "$work/data/valid/text")
-  printf '\nTry the packed model:\n  . %s\n  slu parse %s %s\n' \
-    "${recipe@Q}/path.sh" "${work@Q}/exp/model" "${sentence@Q}"
+
+train_recogniser() {
+  local speech=() valid=${valid_set_of[$1]}
+  for set in ${train_sets_of[$1]}; do speech+=("$data/$set" "dump/fbank/$set$perturbed"); done
+  queue train_asr.sh --config "$conf/training.$1.yaml" --features "$conf/features_sp.yaml" \
+    --start "${start_of[$1]}" --folds "${folds_of[$1]}" --start-folds "${start_has_folds[$1]}" \
+    --tokens "dump/tokens/asr_$1" "$lang" "${speech[@]}" "$data/$valid" "dump/fbank/$valid" \
+    "exp/asr_$1"
+}
+
+if stage 3 "ASR pretraining"; then
+  for name in $pretrainings; do train_recogniser "$name"; done
+  run_queue
+fi
+
+if stage 4 "ASR fine-tuning"; then
+  for name in $finetunings; do train_recogniser "$name"; done
+  run_queue
+fi
+
+if stage 5 "Language models"; then
+  texts=()
+  for set in $lm_sets; do texts+=("$data/$set"); done
+  for lm in $lms; do
+    queue train_lm.sh --type "$lm" --config "$conf/lm.yaml" --units "$lm_units" \
+      --folds "${lm_folds[$lm]}" "$lang" "${texts[@]}" "$data/valid" "exp/lm/$lm"
+  done
+  run_queue
+fi
+
+if stage 6 "N-best decoding"; then
+  for source in $sources; do for set in ${recognised_sets[$source]}; do
+    queue decode_asr.sh --config "$conf/source.$source.yaml" --features "$conf/features.yaml" \
+      --lm "${lm_of[$source]}" --bias "${bias_of[$source]}" --valid "${tuned_on[$source]}" \
+      --fbank "${fbank_of[$source]}" --folded "${folded_parts[$source]}" --folds "$asr_folds" \
+      --shard-size "$asr_shard_size" --source "exp/sources/$source" \
+      "${model_of[$source]}" "$lang" "$data/$set" "exp/hyps/$source/$set"
+  done; done
+  run_queue
+fi
+
+if stage 7 "LM rescoring"; then
+  for set in ${recognised_sets[rescored]-}; do
+    queue rescore.sh --lm "${lm_of[rescored]}" --arpa "$arpa" --given "$given" \
+      --folded "${folded_parts[rescored]}" --folds "$asr_folds" --rescorer exp/sources/rescored \
+      "$lang" "$data/valid" "exp/hyps/$first_pass/valid" \
+      "$data/$set" "exp/hyps/$first_pass/$set" "exp/hyps/rescored/$set"
+  done
+  run_queue
+fi
+
+if stage 8 "Acoustic feature dump"; then
+  for set in ${encoder:+$sets}; do
+    queue dump_encoder.sh --fbank "${fbank_of[$encoder]}" \
+      "exp/sources/$encoder/model" "$lang" "$data/$set" "dump/encoder/$set"
+  done
+  run_queue
+fi
+
+if stage 9 "Word graphs"; then
+  for input in $inputs; do for set in ${graph_sets[$input]}; do
+    queue make_graphs.sh --config "$conf/input.$input.yaml" \
+      "$lang" "$data/$set" "exp/graphs/$input/$set"
+  done; done
+  run_queue
+fi
+
+if stage 10 "SLU training"; then
+  for system in $systems; do for seed in $seeds; do
+    queue train_slu.sh --config "$conf/system.$system.yaml" --name "$system" --seed "$seed" \
+      --embeddings-config "$conf/embeddings.yaml" --embeddings exp/embeddings \
+      --networks "exp/networks/${networks_of[$system]}" \
+      "$lang" "$data/train" "$data/valid" "exp/slu/$system/seed$seed"
+  done; done
+  run_queue
+fi
+
+# for_each_decode FUNCTION   Calls it with $model, $input, $set and $decode set.
+for_each_decode() {
+  for system in $systems; do for seed in $seeds; do for input in ${inputs_of[$system]}; do
+    for set in ${decoded_sets[$system/$input]}; do
+      model=exp/slu/$system/seed$seed decode=$model/decode_$input/$set
+      "$1"
+    done
+  done; done; done
+}
+
+if stage 11 "Decoding"; then
+  decode_one() {
+    local graphs=exp/graphs/$input/$set
+    [[ $input != transcript ]] || graphs=''
+    queue decode_slu.sh --input "$input" --graphs "$graphs" --shard-size "$shard_size" \
+      --encoder "${encoder:+dump/encoder/$set}" "$model" "$data/$set" "$decode"
+  }
+  for_each_decode decode_one
+  run_queue
+fi
+
+if stage 12 "Scoring"; then
+  results=()
+  add_result() { results+=("$data/$set" "$decode"); }
+  for_each_decode add_result
+  for input in $inputs; do for set in ${graph_sets[$input]}; do
+    results+=("$data/$set" "exp/graphs/$input/$set")
+  done; done
+  queue score.sh --config "$conf/report.yaml" --link true "$lang" "${results[@]}" exp/scores
+  run_queue
+  $dry_run || [[ ! -f exp/RESULTS.md ]] || cat exp/RESULTS.md
+fi
+
+if stage 13 "Packing" && [[ $systems ]]; then
+  choose_best
+  queue pack.sh --input "$input" --config "$conf/front_end.yaml" \
+    --encoder "${encoder:+dump/encoder/train}" "exp/slu/$system/seed$seed" exp/model
+  run_queue
+  show_example
 fi

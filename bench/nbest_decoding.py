@@ -21,8 +21,9 @@ def main(work: Path, set_name: str = "test") -> None:
     lang = ["--lang", work / "data/lang"]
     with TemporaryDirectory() as name:
         source, ours, theirs = (Path(name, each) for each in ("source", "ours", "theirs"))
-        settings = {"model": str(model), "beam": BEAM, "nbest": BEAM, "ctc_weight": CTC_WEIGHT}
-        timed("slu", "make-source", json.dumps(settings), source, *lang)
+        config = Path(name, "search.yaml")
+        config.write_text(json.dumps({"beam": BEAM, "nbest": BEAM, "ctc_weight": CTC_WEIGHT}))
+        timed("slu", "make-source", "--config", config, model, source, *lang)
         own = timed(
             "slu", "recognise", source, work / "data" / set_name, ours, "--feats", feats, *lang
         )

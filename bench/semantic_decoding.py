@@ -39,8 +39,10 @@ def _slu_decode(folder: Path, name: str, graphs: Graphs, contexts: Contexts) -> 
     )
     write_table(folder / "data/all/utt2spk", dict.fromkeys(graphs, "speaker"))
     write_semantic(folder / "data/all/context", contexts)
-    places = "--data", folder / "data", "--graphs", folder / "graphs"
-    return timed("slu", "decode", folder / "model", name, "all", folder / "decoded", *places)
+    options = "--input", name, "--graphs", folder / "graphs" / name / "all"
+    return timed(
+        "slu", "decode", *options, folder / "model", folder / "data/all", folder / "decoded"
+    )
 
 
 def _compile(folder: Path, model: Model, name: str, graphs: Graphs, contexts: Contexts) -> None:

@@ -10,7 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from bench.timing import ROOT, timed
-from slu.files import read_json
+from slu.schema import read_yaml
 
 
 def main(folder: Path) -> None:
@@ -35,11 +35,11 @@ def main(folder: Path) -> None:
 
 
 def rerun(work: Path) -> None:
-    """With the options that the run had."""
-    record = read_json(work / "exp/config.json")
-    words = [ROOT / "run.sh", "--recipe", record["recipe"], *shlex.split(record["command"])[1:]]
-    words += ["--work-dir", work, *["--corpus", record["corpus"]] * bool(record["corpus"])]
-    print(f"a rerun of {record['command']}: {median(timed(*words).wall for _ in range(3)):.1f} s")
+    """Run the work directory's recipe again, with the options that its report shows."""
+    command = read_yaml(work / "exp/conf/report.yaml")["command"]
+    script, *options = shlex.split(command)
+    words = [ROOT / script, *options, "--work-dir", work]
+    print(f"a rerun of {command}: {median(timed(*words).wall for _ in range(3)):.1f} s")
 
 
 if __name__ == "__main__":

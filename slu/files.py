@@ -14,6 +14,9 @@ from slu.errors import InputError
 
 type PathLike = str | os.PathLike[str]
 
+# While a step runs a script, this variable names a file that lists every text file that slu reads.
+READS = "SLU_READS"
+
 # Inside `inputs_protected`: the device and inode of each file that has been read.
 _inputs: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=None)
 
@@ -38,9 +41,12 @@ def inputs_protected() -> Iterator[None]:
 
 
 def note_input(path: PathLike) -> None:
-    """Count a file as read, for `inputs_protected`. The readers of this module do so themselves."""
+    """Count a file as read, for `inputs_protected` and `READS`. This module's readers call it."""
     if (inputs := _inputs.get()) is not None and (identity := _identity(path)):
         inputs.add(identity)
+    if READS in os.environ:
+        with Path(os.environ[READS]).open("ab") as reads:
+            reads.write(os.fsencode(Path(path).absolute()) + b"\0")
 
 
 def _require_no_input(path: Path) -> None:

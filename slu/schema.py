@@ -38,6 +38,17 @@ class _TextLoader(yaml.CSafeLoader):
         return super().construct_mapping(node, deep)
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes None as nothing, which is how `_TextLoader` reads it."""
+
+    def represent_mapping(self, tag: str, mapping: Any, flow_style: Any = None) -> Any:
+        has_none = any(value is None for value in mapping.values())
+        return super().represent_mapping(tag, mapping, False if has_none else flow_style)
+
+
+_Dumper.add_representer(type(None), lambda to, _: to.represent_scalar("tag:yaml.org,2002:null", ""))
+
+
 def _check_size(text: str, path: PathLike) -> None:
     """Refuse YAML that nests too deeply, or whose aliases expand to too many values."""
     opened: list[tuple[str | None, int]] = []
@@ -77,10 +88,16 @@ def read_yaml(path: PathLike) -> dict[str, Any]:
     return document
 
 
-def write_yaml(path: PathLike, value: object) -> None:
+def to_yaml(value: object) -> str:
     plain = msgspec.json.decode(msgspec.json.encode(value))
-    text = yaml.safe_dump(plain, allow_unicode=True, sort_keys=False, default_flow_style=None)
-    write_lines(path, [text.rstrip("\n")])
+    text: str = yaml.dump(
+        plain, Dumper=_Dumper, allow_unicode=True, sort_keys=False, default_flow_style=None
+    )
+    return text
+
+
+def write_yaml(path: PathLike, value: object) -> None:
+    write_lines(path, [to_yaml(value).rstrip("\n")])
 
 
 def convert[T](value: object, kind: type[T], where: PathLike) -> T:

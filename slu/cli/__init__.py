@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from slu import __version__
 from slu.errors import InputError, suggest
+from slu.messages import Formatter
 
 COMMANDS = {
     "parse": "understand sentences with a packed model",
@@ -26,15 +27,15 @@ COMMANDS = {
     "draw": "one utterance's word and concept graphs, as SVG",
     "compare": "test whether two decodes differ significantly",
     "new": "write a new recipe that runs as it stands",
+    "step": "run a command if its output is missing or stale",
     "job": "run jobs with Kaldi's contract",
 }
 STEPS = {
     "prepare": "make data directories from a corpus",
     "merge-data": "merge several prepared corpora into one",
-    "configure": "check and record a run's configuration",
-    "check": "report every missing program, model or corpus",
-    "plan": "list the tasks of a step that are missing or stale",
-    "task": "run one job's share of a plan",
+    "configure": "turn run.sh's options into variables and settings files",
+    "plan": "take the next job array off a queue of steps",
+    "task": "run one job of an array",
     "make-graphs": "build the word graphs of one input and set",
     "fetch-model": "copy a pretrained recogniser or text encoder from Hugging Face",
     "synthesise": "speak a set's text in varied voices",
@@ -52,13 +53,15 @@ STEPS = {
     "make-rescorer": "tune the weights of rescoring",
     "rescore": "rescore a set's n-best lists",
     "dump-encoder": "write a set's acoustic features",
+    "describe-system": "tell train_slu.sh what a system is built from",
     "train-embeddings": "train a bidirectional language model for its embeddings",
     "train-tagger": "train a tagger's network",
     "train-system": "build a system, and tune it on the validation set",
     "decode": "understand a set with a system",
     "merge-decodes": "join the shards of a decode",
     "report": "score every decode of a run",
-    "pack": "copy the best system into a model directory",
+    "best-system": "name the system, seed and input that do best on valid",
+    "pack": "copy a system into a model directory",
 }
 
 
@@ -92,7 +95,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0 if argv else 2
     # Tables are millions of small objects with no cycles, which the collector would keep walking.
     gc.set_threshold(200_000)
-    logging.basicConfig(format="%(message)s", force=True)
+    handler = logging.StreamHandler()
+    handler.setFormatter(Formatter())
+    logging.basicConfig(handlers=[handler], force=True)
     logging.getLogger("slu").setLevel(logging.INFO)
     try:
         return dispatch(argv)

@@ -1,110 +1,98 @@
-"""Check run.sh's options and configuration, and print them as shell assignments."""
+"""Turn run.sh's options and configuration into shell variables and settings files.
 
-import os
-import re
-import shlex
+`check` finds what is wrong or missing, and writes nothing. `start` begins stage 1, once the work
+directory is locked. `sets` comes after stage 1, and gives all that depends on the data.
+"""
+
+import logging
 from argparse import REMAINDER, ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from slu.errors import InputError, suggest
-from slu.experiment.config import Config, load_config
+from slu.errors import InputError
+from slu.experiment import asr_variables, variables
+from slu.experiment.corpus import DATA, has_own_train, keeps_data, recall, sample_of
+from slu.experiment.options import Options
+from slu.experiment.replacing import give_up
+from slu.experiment.requirements import missing
 from slu.experiment.run import Run
+from slu.experiment.shell import Variables, assignments, write_settings
+from slu.experiment.stamps import Stamp, edits
 
-_NUMBERS = ("stage", "stop-stage", "nj", "ngpu", "nodes")
-_LISTS = ("seeds", "systems")
-_PATHS = ("corpus", "work-dir", "config")
+log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("root", metavar="ROOT", type=Path, help="holds run.sh and conf/")
+    parser.add_argument("phase", choices=["check", "start", "sets"])
     parser.add_argument("recipe", metavar="RECIPE_DIR", type=Path)
+    parser.add_argument("conf", metavar="CONF_DIR", type=Path, help="for the settings files")
     parser.add_argument("options", nargs=REMAINDER, help="those of run.sh")
 
 
-def _pairs(words: list[str]) -> list[tuple[str, str]]:
-    """`--stop-stage 3`, `--stop_stage 3` and `--stop-stage=3` are the same."""
-    pairs, rest = [], list(words)
-    while rest:
-        name, equals, value = rest.pop(0).partition("=")
-        if not name.startswith("--"):
-            raise InputError(f"'{name}' is no option. Put a list in quotes: --seeds \"1 2 3\".")
-        if not equals and (not rest or rest[0].startswith("--")):
-            raise InputError(f"{name} needs a value.")
-        pairs.append((name[2:].replace("_", "-"), value if equals else rest.pop(0)))
-    return pairs
+def _check(run: Run) -> Variables:
+    if problems := missing(run):
+        raise InputError("\n- ".join(["the run cannot start:", *problems]))
+    return variables.first_variables(run)
 
 
-def _overrides(options: dict[str, str], own: dict[str, str]) -> dict[str, Any]:
-    overrides: dict[str, Any] = {"corpus": {"options": {}}}
-    spelt = {name.replace("_", "-"): name for name in own}
-    for name, value in options.items():
-        if name in _NUMBERS:
-            overrides[name.replace("-", "_")] = value
-        elif name in _LISTS:
-            overrides[name] = list(dict.fromkeys(re.findall(r"[^\s,]+", value)))
-        elif name in spelt:
-            overrides["corpus"]["options"][spelt[name]] = value
-        elif name not in _PATHS:
-            raise InputError(
-                f"unknown option --{name}. {suggest(name, [*_NUMBERS, *_LISTS, *_PATHS, *spelt])}"
-            )
-    return overrides
+def _start(run: Run, conf: Path) -> Variables:
+    choice, data = run.corpus, run.work / DATA
+    write_settings(conf, variables.first_settings_files(run))
+    if not run.options.corpora and keeps_data(choice, run.work, run.recipe):
+        log.warning(
+            "the corpus that %s/ came from is out of reach, so it is used as it is", run.data
+        )
+        return {"corpus_origin": "none"}
+    if choice.origin == "data":
+        log.info("  data/ is your own. It is only read, and its sets are prepared in %s/", run.data)
+    elif choice.origin == "user" and not run.options.corpora:
+        log.info("  the corpus is %s. --corpus changes it", " and ".join(choice.corpora))
+    last = recall(run.work, run.recipe, choice.recipe_paths)
+    is_own = has_own_train(data, last.sample if last else [])
+    is_read = any(Path(path).is_relative_to(data.resolve()) for path in choice.corpora)
+    if is_own and not is_read and choice.origin != "data":
+        log.warning("your data/train is not used, as the corpus is another. Add --corpus data")
+    if not run.options.flag("dry-run"):
+        if is_own and str(data) in choice.corpora and not data.is_symlink():
+            give_up(data)
+        choice.remember(run.work)
+    return {"corpus_origin": choice.origin}
 
 
-def _corpus(given: str | None, config: Config, recipe: Path) -> str:
-    if given:
-        return str(Path(given).expanduser().resolve())
-    if config.corpus.path:
-        return str((recipe / Path(config.corpus.path).expanduser()).resolve())
-    shared = Path(os.environ.get("SLU_CORPORA", ""), config.corpus.name or recipe.name)
-    return str(shared.resolve()) if os.environ.get("SLU_CORPORA") and shared.exists() else ""
+def _check_edits(run: Run) -> None:
+    """Validate the sets that have been changed since stage 1, and note a `train` that has not."""
+    folder = run.work / run.data
+    edited = edits(folder) if Stamp.read(folder) else []
+    if names := {name.partition("/")[0] for name in edited} & {*run.sets}:
+        from slu.corpora.validation import require_no_leak, require_usable
+
+        for name in sorted(names):
+            require_usable(folder / name)
+        require_no_leak(folder / "train", [folder / name for name in run.sets[1:]])
+    last = recall(run.work, run.recipe, run.corpus.recipe_paths)
+    if last and last.data == str(run.data) == str(DATA) and "train/text" not in edited:
+        last.sample = sample_of(folder / "train/text")
+        last.remember(run.work)
 
 
-def _command(root: Path, recipe: Path, pairs: list[tuple[str, str]]) -> str:
-    """The call, less what depends on the machine and does not change the result."""
-    words = [
-        str(recipe.relative_to(root) / "run.sh") if recipe.is_relative_to(root) else "./run.sh"
-    ]
-    for name, value in pairs:
-        if name == "config":
-            path = Path(value).resolve()
-            words += [
-                "--config",
-                str(path.relative_to(root)) if path.is_relative_to(root) else path.name,
-            ]
-        elif "/" in value and name not in _PATHS:
-            words += [f"--{name}", "PATH"]
-        elif name not in ("stage", "stop-stage", "nj", "corpus", "work-dir"):
-            words += [f"--{name}", value]
-    return shlex.join(words)
+def _sets(run: Run, conf: Path) -> Variables:
+    if not run.options.flag("dry-run"):
+        for name in ("train", "valid"):
+            if not run.has(name, "."):
+                is_first = run.config.stage <= 1
+                remedy = "Give a corpus with one." if is_first else "Stage 1 makes it."
+                raise InputError(f"{run.work / run.data / name} is missing. {remedy}")
+        _check_edits(run)
+    for name, sets in run.graph_sets.items():
+        if lacking := [each for each in run.sets[1:] if each not in sets]:
+            log.info("  the input %s is not scored on %s, for lack of hypotheses", name, lacking[0])
+    write_settings(conf, variables.settings_files(run) | asr_variables.settings_files(run))
+    return variables.variables(run) | asr_variables.variables(run)
 
 
 def run(args: Namespace) -> None:
-    root, recipe, pairs = args.root.resolve(), args.recipe.resolve(), _pairs(args.options)
-    named = [Path(value) for name, value in pairs if name == "config"]
-    # A recipe's own files can be named from anywhere: --config conf/paper.yaml.
-    found = [
-        next((f for f in (path, recipe / path, root / path) if f.exists()), path) for path in named
-    ]
-    files = [recipe / "conf/recipe.yaml", *found]
-    options = dict(pairs)
-    own = load_config(root / "conf", files, {}).corpus.options
-    config = load_config(root / "conf", files, _overrides(options, own))
-    work = Path(options.get("work-dir") or recipe).expanduser().resolve()
-    if "JOB" in str(work):
-        raise InputError(f"job commands replace JOB with a number, so it cannot be in {work}.")
-    record = Run(
-        config,
-        str(recipe),
-        _corpus(options.get("corpus"), config, recipe),
-        _command(root, recipe, pairs),
-    )
-    variables = {
-        "work": work,
-        "stop_stage": config.stop_stage,
-        "record": msgspec.json.format(msgspec.json.encode(record), indent=1).decode(),
-    }
-    print("\n".join(f"{name}={shlex.quote(str(value))}" for name, value in variables.items()))
+    current = Run(Options(args.recipe.resolve(), args.options))
+    if args.phase == "check":
+        found = _check(current)
+    else:
+        found = (_start if args.phase == "start" else _sets)(current, args.conf)
+    print(assignments(found))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from slu.experiment.stamps import digest
+from slu.experiment.fingerprints import digest
 from slu.kaldi.tables import named_files, read_table, scp_words, write_table
 
 

@@ -9,12 +9,12 @@ from slu.cli import arguments, audio_arguments
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("settings", metavar="SETTINGS_JSON")
+    arguments.add_config(parser, "asr.features")
     parser.add_argument("data", metavar="DATA_DIR", type=Path)
     audio_arguments.add_output(parser)
     audio_arguments.add_shard(parser)
 
 
 def run(args: Namespace) -> None:
-    settings = arguments.settings(args.settings, FeatureSettings)
+    settings = arguments.settings(args.config, FeatureSettings)
     dump_features(args.data, args.output, settings, args.home, share=args.shard)

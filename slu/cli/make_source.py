@@ -12,19 +12,16 @@ from slu.kaldi.tables import read_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "settings", metavar="SETTINGS_JSON", help='such as {"model": "openai/whisper-tiny"}'
-    )
+    parser.add_argument("model", metavar="MODEL", help="an ESPnet, Whisper or CTC model")
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
-    parser.add_argument(
-        "--features", default="{}", metavar="JSON", help="of another's ESPnet model"
-    )
+    arguments.add_config(parser, "an entry of asr.sources")
+    arguments.add_config(parser, "asr.features, for an ESPnet model from elsewhere", "--features")
     parser.add_argument("--valid", type=Path, metavar="DATA_DIR")
     audio_arguments.add_recogniser(parser)
 
 
 def run(args: Namespace) -> None:
-    settings = arguments.settings(args.settings, SourceSettings)
+    settings = arguments.settings(args.config, SourceSettings, model=args.model)
     if settings.is_tuned and not args.valid:
         raise InputError("a weight has several values. Give --valid to choose on.")
     source = Source(

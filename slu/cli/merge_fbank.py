@@ -5,6 +5,7 @@ from pathlib import Path
 
 from slu.asr.features import merge_features
 from slu.cli import audio_arguments
+from slu.files import inputs_protected
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,5 +13,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     audio_arguments.add_output(parser)
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     merge_features(args.shards, args.output, args.home)

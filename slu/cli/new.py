@@ -10,15 +10,11 @@ from slu.errors import InputError
 from slu.files import write_lines
 from slu.installation import ROOT
 
-_RUN = """#!/usr/bin/env bash
-here=$(dirname "${BASH_SOURCE[0]}")
-. "$here/path.sh"
-exec bash "$SLU_ROOT/run.sh" --recipe "$here" "$@\""""
-
 _PATH = """# The installation of slu that this recipe uses. Change both lines if it moves.
 export SLU_ROOT={root}
 export SLU_ENV={environment}
-export PATH=$SLU_ENV/bin:$PATH"""
+own_steps=$(cd "$(dirname "${{BASH_SOURCE[0]:-$0}}")" && pwd)/local
+export PATH=$SLU_ENV/bin:$own_steps:$SLU_ROOT/local:$PATH"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -43,7 +39,7 @@ def run(args: Namespace) -> None:
     write_lines(target / "cmd.sh", queues.splitlines())
     places = {"root": shlex.quote(str(ROOT)), "environment": shlex.quote(sys.prefix)}
     write_lines(target / "path.sh", [_PATH.format(**places)])
-    write_lines(target / "run.sh", [_RUN])
+    shutil.copyfile(ROOT / "run.sh", target / "run.sh")
     (target / "run.sh").chmod(0o755)
     script = shlex.quote(str(target.absolute() / "run.sh"))
     print(f"Wrote {target}. Read its README.md, or run it:\n  {script}")

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from slu.asr.settings import FRONT_END, FrontEndSettings
+from slu.asr.settings import FRONT_END, RESCORED, FrontEndSettings
 from slu.cli import arguments
 from slu.errors import InputError, suggest
 from slu.files import write_json
@@ -21,32 +21,42 @@ _LEFT_OUT = shutil.ignore_patterns(
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("system", metavar="SYSTEM_DIR", type=Path, help="exp/slu/SYSTEM/seedN")
-    parser.add_argument("input", metavar="INPUT", help="the input whose tuning parse will use")
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
-    parser.add_argument("--listener", metavar="JSON", help="which recognisers to pack too")
+    parser.add_argument(
+        "--input", help="the input whose tuning parse will use; by default the first"
+    )
+    arguments.add_config(parser, "the recognisers to choose from: sources, rescore and encoder")
     parser.add_argument("--sources", type=Path, default="exp/sources", help="holds them")
     parser.add_argument("--encoder", type=Path, help="the training set's acoustic features")
 
 
-def _pack_listener(args: Namespace) -> None:
-    settings, file = arguments.settings(args.listener, FrontEndSettings), args.output / FRONT_END
+def _pack_front_end(args: Namespace, known: FrontEndSettings, description: Description) -> None:
+    """Copy the recognisers of the packed input, or else the recipe's last."""
+    (tuned,) = description.inputs.values()
+    names = [name for name in tuned.settings.sources if name in known.sources] or known.sources[-1:]
+    is_acoustic = description.settings.get("acoustic", "none") != "none"
+    vectors = read_vectors(args.encoder / "feats.scp") if is_acoustic and known.encoder else {}
+    settings = FrontEndSettings(
+        names,
+        known.rescore if RESCORED in names else None,
+        known.encoder if vectors else None,
+        (np.asarray(sum(vectors.values())) / len(vectors)).tolist() if vectors else [],
+    )
+    file = args.output / FRONT_END
     for name in settings.directories():
         shutil.copytree(args.sources / name, file.with_name(name), ignore=_LEFT_OUT)
-    if args.encoder:
-        vectors = read_vectors(args.encoder / "feats.scp")
-        mean = np.asarray(sum(vectors.values())) / len(vectors)
-        settings = msgspec.structs.replace(settings, mean=mean.tolist())
     write_json(file, msgspec.to_builtins(settings))
 
 
 def run(args: Namespace) -> None:
     description = Description.read(args.system)
-    if args.input not in description.inputs:
-        raise InputError(f"no input '{args.input}'. {suggest(args.input, description.inputs)}")
+    name = args.input or next(iter(description.inputs))
+    if name not in description.inputs:
+        raise InputError(f"no input '{name}'. {suggest(name, description.inputs)}")
     if (args.output / "model.json").exists():
         raise InputError(f"{args.output} already holds a model. Move it, or name another place.")
-    description.inputs = {args.input: description.inputs[args.input]}
+    description.inputs = {name: description.inputs[name]}
     shutil.copytree(args.system, args.output, ignore=_LEFT_OUT, dirs_exist_ok=True)
-    if args.listener:
-        _pack_listener(args)
+    if args.config and (known := arguments.settings(args.config, FrontEndSettings)).sources:
+        _pack_front_end(args, known, description)
     description.write(args.output)

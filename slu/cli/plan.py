@@ -1,54 +1,72 @@
-"""Go through the steps until one has work to do, and write its jobs to exp/plans/STEP.json.
+"""Take the next job array off a queue of steps, and write it to LOG_DIR/NAME.json.
 
-Prints how many words were used up, the step, its queue, the number of jobs, the most at once, and
-each one's GPUs and nodes. One call covers many stages, so that a rerun with nothing to do is quick.
+Prints its name, the number of jobs, each one's GPUs and nodes, and the command that submits them.
+It prints nothing when every step is current. local/steps.sh writes the queue and runs the jobs.
 """
 
-import logging
-import time
+import os
 from argparse import ArgumentParser, Namespace
-from itertools import takewhile
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from slu.experiment.plan import plan, warn_if_stale
-from slu.experiment.run import NotApplicableError, Run
-from slu.experiment.steps import STEPS
+import msgspec
 
-log = logging.getLogger(__name__)
+from slu.cli import step
+from slu.experiment.queue import (
+    Placement,
+    Queued,
+    distinct,
+    is_dry_run,
+    list_stale,
+    next_array,
+    show_warnings,
+)
+from slu.experiment.stamps import Step
+from slu.files import replacing
+
+
+class _Progress(msgspec.Struct):
+    submitted: list[Step] = []
+    remaining: list[Queued] = []
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("work", metavar="WORK_DIR", type=Path)
-    parser.add_argument(
-        "words", metavar="WORD", nargs="+", help="a step, or a heading such as '9: Word graphs'"
-    )
+    parser.add_argument("queue", metavar="QUEUE", type=Path)
+    parser.add_argument("logs", metavar="LOG_DIR", type=Path)
+    parser.add_argument("--nj", type=int, default=1, help="the most jobs for steps that can share")
+
+
+def _read(path: Path) -> Iterator[Queued]:
+    """Each step is a count and that many arguments of `slu step`, all ending in NUL."""
+    parser = ArgumentParser("queue_step", allow_abbrev=False)
+    step.add_arguments(parser)
+    parser.add_argument("--name", default="step")
+    parser.add_argument("--cmd", default="")
+    parser.add_argument("--gpu", type=int, default=0)
+    parser.add_argument("--nodes", type=int, default=1)
+    words = iter(os.fsdecode(path.read_bytes()).split("\0")[:-1])
+    for count in words:
+        args = parser.parse_args(list(islice(words, int(count))))
+        yield step.read_step(args), Placement(args.name, args.cmd, args.gpu, args.nodes)
 
 
 def run(args: Namespace) -> None:
-    current = Run.enter(args.work)
-    is_earlier, idle, size = False, list[NotApplicableError](), 0
-    for used, word in enumerate(args.words, 1):
-        if word not in STEPS:
-            stage = int(word.partition(":")[0])
-            if stage > current.config.stop_stage:
-                return
-            is_earlier, idle = stage < current.config.stage, []
-            size = len(list(takewhile(STEPS.__contains__, args.words[used:])))
-            if not is_earlier:
-                log.info("%s Stage %s", time.strftime("%T"), word)
-        elif is_earlier:
-            warn_if_stale(current, word)
-        else:
-            try:
-                planned = plan(current, word)
-            except NotApplicableError as reason:
-                idle.append(reason)
-                if len(idle) == size:
-                    log.info("  nothing to do: %s", idle[0])
-                continue
-            if planned.jobs:
-                planned.write()
-                queue = STEPS[word].queue or "here"
-                needs = planned.at_once, planned.gpus, planned.nodes
-                print(used, word, queue, len(planned.jobs), *needs)
-                return
+    state = args.queue.with_suffix(".json")
+    done = (
+        msgspec.json.decode(state.read_bytes(), type=_Progress) if state.exists() else _Progress()
+    )
+    show_warnings(done.submitted)
+    queue = distinct([*done.remaining, *_read(args.queue)])
+    args.queue.write_text("")
+    state.unlink(missing_ok=True)
+    if is_dry_run():
+        list_stale([each for each, _ in queue])
+        return
+    array, remaining = next_array(queue, args.nj)
+    if array:
+        place, submitted = array.placement, [each for job in array.jobs for each in job]
+        with replacing(args.logs / f"{place.name}.json") as temporary:
+            temporary.write_bytes(msgspec.json.encode(array))
+        state.write_bytes(msgspec.json.encode(_Progress(submitted, remaining)))
+        print(place.name, len(array.jobs), place.gpus, place.nodes, place.cmd)

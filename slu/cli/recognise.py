@@ -9,6 +9,7 @@ from slu.asr.shards import keys_of
 from slu.asr.source import Parts, Source, Tuned
 from slu.cli import audio_arguments
 from slu.domain.ontology import Ontology
+from slu.files import inputs_protected
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     audio_arguments.add_shard(parser)
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     own = Parts.inside(args.source)
     parts = Parts(args.model or own.model, args.lm or own.lm, args.bias or own.bias)

@@ -8,6 +8,8 @@ from slu.asr.rescoring import Rescorer
 from slu.asr.shards import keys_of
 from slu.cli import audio_arguments
 from slu.domain.ontology import Ontology
+from slu.files import inputs_protected
+from slu.losses import report_loss
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,10 +22,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     audio_arguments.add_shard(parser)
 
 
+@inputs_protected()
 def run(args: Namespace) -> None:
     rescorer = Rescorer.load(args.rescorer, Ontology.load(args.lang).language, args.device, args.lm)
     lists, given = read_lists(args.lists), read_given(args.given)
     keys = keys_of(args.data, args.shard)
+    lost = sum(key not in lists for key in keys)
+    report_loss(lost, len(keys), f"have no list in {args.lists}", "Recognise the same set first.")
     write_lists(
         args.output, {key: rescorer.rescore(lists.get(key, []), given.get(key)) for key in keys}
     )

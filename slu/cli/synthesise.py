@@ -14,14 +14,14 @@ from slu.kaldi.tables import read_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("settings", metavar="SETTINGS_JSON")
+    arguments.add_config(parser, "an entry of asr.synthesis")
     parser.add_argument("source", metavar="DATA_DIR|DOMAIN_YAML", type=Path)
     audio_arguments.add_output(parser)
     audio_arguments.add_lang(parser)
 
 
 def run(args: Namespace) -> None:
-    settings, data = arguments.settings(args.settings, VoiceSettings), args.source
+    settings, data = arguments.settings(args.config, VoiceSettings), args.source
     home = args.home or args.output
     if data.is_file():
         generator = Generator(data)

@@ -21,9 +21,8 @@ from slu.files import write_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("settings", metavar="SETTINGS_JSON", help="gives epochs and seed")
-    parser.add_argument("features", metavar="FEATURES_JSON")
-    parser.add_argument("config", metavar="ESPNET_YAML", type=Path)
+    arguments.add_config(parser, "an entry of asr.trainings")
+    arguments.add_config(parser, "asr.features", "--features")
     audio_arguments.add_output(parser)
     audio_arguments.add_texts(parser)
     parser.add_argument("--valid", type=Path, required=True, metavar="DATA_DIR")
@@ -38,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    settings = arguments.settings(args.settings, TrainingSettings)
+    settings = arguments.settings(args.config, TrainingSettings)
     features = arguments.settings(args.features, FeatureSettings)
     plain = msgspec.structs.replace(features, speeds=(1.0,))
     sets, dumps = [*args.train, args.valid], args.feats
@@ -63,7 +62,13 @@ def run(args: Namespace) -> None:
     home, nodes = args.home or args.output, int(os.environ.get("SLU_NODES", 1))
     budget = Run(args.output, home, settings.epochs, settings.seed, ngpu, nodes)
     train_recogniser(
-        args.config, train, valid, units, None if rate else features.bins, budget, start
+        arguments.shared_file(settings.config),
+        train,
+        valid,
+        units,
+        None if rate else features.bins,
+        budget,
+        start,
     )
     write_json(args.output / FEATURES, msgspec.to_builtins(plain))
     shutil.rmtree(args.output / "samples", ignore_errors=True)

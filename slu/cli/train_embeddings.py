@@ -13,21 +13,22 @@ from slu.tagging.settings import EmbeddingSettings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("settings", metavar="SETTINGS_JSON")
+    arguments.add_config(parser, "embeddings")
     parser.add_argument("lang", metavar="LANG_DIR", type=Path)
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
     parser.add_argument("--size", type=int, required=True, help="the embeddings' dimension")
-    parser.add_argument("--text", action="append", default=[], help="one sentence a line")
-    parser.add_argument("--table", action="append", default=[], help="a Kaldi text table")
-    parser.add_argument("--lexicons", action="store_true", help="read the ontology's values too")
+    parser.add_argument(
+        "--table", help="a text table, to read with the ontology's values if `text` names no files"
+    )
     parser.add_argument("--device", default="cpu")
 
 
 def run(args: Namespace) -> None:
     ontology = Ontology.load(args.lang)
-    lines = [line for path in args.text for _, line in read_lines(path)]
-    lines += [line for path in args.table for line in read_table(path).values()]
-    lines += [form for forms, _ in ontology.lexicons() if args.lexicons for form in forms]
+    settings = arguments.settings(args.config, EmbeddingSettings)
+    lines = [line for path in settings.text for _, line in read_lines(path)]
+    if not settings.text:
+        lines += read_table(args.table).values() if args.table else ()
+        lines += [form for forms, _ in ontology.lexicons() for form in forms]
     sentences = (tokens(line, ontology.language) for line in lines)
-    settings = arguments.settings(args.settings, EmbeddingSettings)
     bilm.train(settings, args.size, sentences, args.output, args.device)

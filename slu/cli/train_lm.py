@@ -12,8 +12,7 @@ from slu.domain.ontology import Ontology
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("settings", metavar="SETTINGS_JSON", help="gives epochs and seed")
-    parser.add_argument("config", metavar="ESPNET_YAML", type=Path)
+    arguments.add_config(parser, "asr.lm")
     parser.add_argument("tokens", metavar="TOKENS_DIR", type=Path)
     audio_arguments.add_output(parser)
     audio_arguments.add_texts(parser)
@@ -22,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    settings = arguments.settings(args.settings, LmSettings)
+    settings = arguments.settings(args.config, LmSettings)
     language = Ontology.load(args.lang).language
     train = [
         text for data in args.train for text in transcripts(data, language, args.hold_out).values()
@@ -30,4 +29,4 @@ def run(args: Namespace) -> None:
     valid = list(transcripts(args.valid, language).values())
     home, ngpu = args.home or args.output, int(args.device != "cpu")
     budget = Run(args.output, home, settings.epochs, settings.seed, ngpu)
-    train_lm(args.config, train, valid, Units.load(args.tokens), budget)
+    train_lm(arguments.shared_file(settings.config), train, valid, Units.load(args.tokens), budget)

@@ -5,12 +5,13 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from slu.cli import arguments
+import msgspec
+
+from slu.cli import system_arguments
 from slu.domain import cache
 from slu.files import read_json
-from slu.graph import settings as graph_settings
-from slu.graph.settings import TRANSCRIPT
-from slu.packed.description import Description
+from slu.graph.settings import FILE, TRANSCRIPT, InputSettings
+from slu.packed.description import Description, TunedInput
 from slu.packed.systems import KINDS
 from slu.schema import convert
 
@@ -18,30 +19,34 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("description", metavar="DESCRIPTION_JSON", help="as in model.json")
-    parser.add_argument("output", metavar="OUT_DIR", type=Path)
+    system_arguments.add_training(parser)
+    parser.add_argument("--name", help="what to call the system; by default its kind")
     parser.add_argument("--part", type=Path, action="append", default=[], help="a trained network")
-    arguments.add_workspace(parser)
+
+
+def _input_settings(graphs: Path | None) -> InputSettings:
+    """Stage 9 may have tuned the sources' weights, and `parse` must combine them as it did."""
+    if not graphs:
+        return InputSettings(sources=[TRANSCRIPT])
+    return convert(read_json(graphs / FILE), InputSettings, graphs / FILE)
 
 
 def run(args: Namespace) -> None:
-    description = arguments.settings(args.description, Description)
-    settings, kind = description.typed_settings(), KINDS[description.kind].load()
-    training = arguments.training(args, description.seed).packable()
+    _, name, settings, inputs = system_arguments.system(args.config)
+    kind, training = KINDS[name].load(), system_arguments.training(args).packable()
     training.parts = args.part
     training.domain.ontology.save(args.output / "lang")
     kind.train(settings, training, args.output)
     system = kind(settings, training.domain, args.output, args.device)
-    references = training.data("valid").semantic
-    for name, tuned in description.inputs.items():
-        if name != TRANSCRIPT:
-            # Stage 9 may have tuned the sources' weights, and `parse` must combine as it did.
-            used = args.graphs / name / "valid" / graph_settings.FILE
-            tuned.settings = convert(read_json(used), graph_settings.InputSettings, used)
-        utterances = list(training.utterances(name, "valid"))
-        tuned.parameters = system.tune(utterances, [references[each.key] for each in utterances])
-        log.info("%s: %s", name, tuned.parameters)
-    if (index := args.data / "lang" / cache.FOLDER).is_dir():
+    references, tuned = training.data("valid").semantic, {}
+    for input_name in inputs or ():
+        utterances = list(training.utterances(input_name, "valid"))
+        parameters = system.tune(utterances, [references[each.key] for each in utterances])
+        log.info("%s: %s", input_name, parameters)
+        graphs = training.workspace.graph_dir(input_name, "valid")
+        tuned[input_name] = TunedInput(_input_settings(graphs), parameters)
+    if (index := args.lang / cache.FOLDER).is_dir():
         unfinished = shutil.ignore_patterns("*.[0-9]*")
         shutil.copytree(index, args.output / "lang" / cache.FOLDER, ignore=unfinished)
-    description.write(args.output)
+    written = msgspec.to_builtins(settings)
+    Description(args.name or name, name, args.seed, written, tuned).write(args.output)

@@ -1,22 +1,21 @@
 """Train a tagger's network. Run again with the same OUT_DIR, it resumes."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from slu.cli import arguments
-from slu.tagging.settings import NetworkSettings
+from msgspec.structs import replace
+
+from slu.cli import system_arguments
 from slu.tagging.trainer import train
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("settings", metavar="SETTINGS_JSON")
-    parser.add_argument("output", metavar="OUT_DIR", type=Path)
-    parser.add_argument("--seed", type=int, default=1)
+    system_arguments.add_training(parser)
     parser.add_argument("--fold", type=int, nargs=2, metavar=("K", "N"), help="leave out fold K")
-    arguments.add_workspace(parser)
+    parser.add_argument("--vectors", metavar="FILE", help="what `embeddings: bilm` stands for")
 
 
 def run(args: Namespace) -> None:
-    settings = arguments.settings(args.settings, NetworkSettings)
+    settings = system_arguments.system(args.config).settings.network()
+    settings = replace(settings, embeddings=args.vectors or settings.embeddings)
     fold = (args.fold[0] - 1, args.fold[1]) if args.fold else None
-    train(settings, arguments.training(args, args.seed), args.output, fold)
+    train(settings, system_arguments.training(args), args.output, fold)

@@ -26,38 +26,56 @@ from slu.kaldi.tables import read_parsed
 SEED_STRIDE = 1000
 
 
+def read_utterances(
+    directory: Path,
+    graph_dir: Path | None,
+    encoder: Path | None,
+    language: str,
+    shard: Sequence[str] | None = None,
+) -> Iterator[Utterance]:
+    """Yield a set's word graphs, or else its text, in key order. `shard` is a run of keys."""
+    keys = None if shard is None else set(shard)
+    data = DataDir(directory, keys)
+    vectors: Mapping[str, Any] = {}
+    if encoder:
+        from slu.kaldi.archives import read_vectors
+
+        vectors = read_vectors(encoder / "feats.scp")
+    if graph_dir is None:
+        texts = data.text
+        graphs: Iterator[tuple[str, WordGraph]] = (
+            (key, WordGraph.from_tokens(tokens(text, language))) for key, text in texts.items()
+        )
+    else:
+        texts = read_parsed(graph_dir / "text", str, keys)
+        graphs = islice(read_graphs(graph_dir, shard[0] if shard else None), len(texts))
+    for key, graph in graphs:
+        yield Utterance(key, graph, texts.get(key, ""), data.context.get(key, ()), vectors.get(key))
+
+
 @dataclass
 class Workspace:
-    """Where the stages before SLU training keep their outputs."""
+    """Where the stages before SLU training keep their outputs.
+
+    `directories` gives those of `train`, `valid` and `lang` that are not under `data` by that name.
+    """
 
     data: Path
     graphs: Path
     encoder: Path | None = None
+    directories: Mapping[str, Path] = field(default_factory=dict)
 
-    def utterances(
-        self, input_name: str, set_name: str, language: str, shard: Sequence[str] | None = None
-    ) -> Iterator[Utterance]:
-        """Yield a set's utterances from one input, in key order. `shard` is a run of keys."""
-        keys = None if shard is None else set(shard)
-        data = DataDir(self.data / set_name, keys)
-        vectors: Mapping[str, Any] = {}
-        if self.encoder:
-            from slu.kaldi.archives import read_vectors
+    def directory(self, name: str) -> Path:
+        return self.directories.get(name, self.data / name)
 
-            vectors = read_vectors(self.encoder / set_name / "feats.scp")
-        if input_name == TRANSCRIPT:
-            texts = data.text
-            graphs: Iterator[tuple[str, WordGraph]] = (
-                (key, WordGraph.from_tokens(tokens(text, language))) for key, text in texts.items()
-            )
-        else:
-            folder = self.graphs / input_name / set_name
-            texts = read_parsed(folder / "text", str, keys)
-            graphs = islice(read_graphs(folder, shard[0] if shard else None), len(texts))
-        for key, graph in graphs:
-            yield Utterance(
-                key, graph, texts.get(key, ""), data.context.get(key, ()), vectors.get(key)
-            )
+    def graph_dir(self, input_name: str, set_name: str) -> Path | None:
+        is_text = input_name == TRANSCRIPT
+        return None if is_text else self.graphs / input_name / self.directory(set_name).name
+
+    def utterances(self, input_name: str, set_name: str, language: str) -> Iterator[Utterance]:
+        directory = self.directory(set_name)
+        encoder = self.encoder / directory.name if self.encoder else None
+        return read_utterances(directory, self.graph_dir(input_name, set_name), encoder, language)
 
 
 @dataclass
@@ -87,10 +105,12 @@ class Training:
         )
         if ontology == self.domain.ontology:
             return self
-        return replace(self, domain=Domain(ontology, self.workspace.data / "lang" / cache.FOLDER))
+        return replace(
+            self, domain=Domain(ontology, self.workspace.directory("lang") / cache.FOLDER)
+        )
 
     def _whole(self, set_name: str) -> DataDir:
-        return DataDir(self.workspace.data / set_name)
+        return DataDir(self.workspace.directory(set_name))
 
     @cached_property
     def _sample(self) -> set[str]:
@@ -103,7 +123,7 @@ class Training:
         return self._sample if self.limit and set_name in self.sets else None
 
     def data(self, set_name: str = "train") -> DataDir:
-        return DataDir(self.workspace.data / set_name, self._keys(set_name))
+        return DataDir(self.workspace.directory(set_name), self._keys(set_name))
 
     def utterances(self, input_name: str, set_name: str = "train") -> Iterator[Utterance]:
         if input_name == SIMULATED:

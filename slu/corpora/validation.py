@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from slu.corpora.datadir import GENERATED, UNTRANSCRIBED, invert, parse_time, read_spans
+from slu.corpora.datadir import GENERATED, UNTRANSCRIBED, DataDir, invert, parse_time, read_spans
 from slu.domain.items import parse_items
 from slu.domain.text import MAX_TOKENS, tokens
 from slu.errors import InputError
@@ -201,3 +201,14 @@ def require_usable(directory: Path) -> Tables:
         advice = f"slu validate {directory} lists the faults, and slu fix mends what it can."
         raise InputError("\n".join([*faults[:10], *more, advice]))
     return tables
+
+
+def require_no_leak(train: Path, others: list[Path]) -> None:
+    """Raise if an utterance of a held-out set, with the same id and words, is in `train` too."""
+    learnt = DataDir(train).text.items()
+    for other in others:
+        if leaked := sorted(learnt & DataDir(other).text.items()):
+            raise InputError(
+                f"{len(leaked)} utterances of {other} are in {train} too, such as "
+                f"'{leaked[0][0]}'. Take them out of one."
+            )

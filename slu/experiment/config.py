@@ -11,12 +11,11 @@ from msgspec import Meta
 from slu.asr.settings import AsrSettings
 from slu.errors import InputError, suggest
 from slu.graph.settings import InputSettings
-from slu.packed.systems import KINDS
+from slu.packed.systems import KINDS, refuse_unused
 from slu.report.settings import Published
 from slu.schema import Count, Positive, Settings, convert, read_yaml
 from slu.tagging.settings import EmbeddingSettings
 
-LAST_STAGE = 13
 Stage = Annotated[int, Meta(ge=0)]
 _NAME = re.compile(r"\w[\w+.-]*")
 
@@ -25,10 +24,14 @@ class CorpusSettings(Settings, frozen=True):
     """`path` is relative to the recipe. `options` become options of run.sh and of local/data.sh."""
 
     name: str = ""
-    path: str = ""
+    path: str | list[str] = ""
     options: dict[str, str] = {}
     note: str = ""
     where: str = ""
+
+    @property
+    def paths(self) -> list[str]:
+        return list(filter(None, [self.path] if isinstance(self.path, str) else self.path))
 
 
 class System(NamedTuple):
@@ -42,7 +45,7 @@ class Config(Settings, frozen=True):
     """docs/configuration.md explains each key."""
 
     stage: Stage = 1
-    stop_stage: Stage = LAST_STAGE
+    stop_stage: Stage | None = None
     nj: Count = 0
     ngpu: Count = 0
     nodes: Positive = 1
@@ -60,7 +63,7 @@ class Config(Settings, frozen=True):
     published: list[Published] = []
 
     def system(self, name: str) -> System:
-        """A catalogue entry, laid over its `base` entries and its kind's defaults."""
+        """Return a catalogue entry, laid over its `base` entries and its kind's defaults."""
         chain: list[str] = []
         base: str | None = name
         while base:
@@ -79,6 +82,7 @@ class Config(Settings, frozen=True):
         settings = convert(
             merge([self.defaults.get(kind, {}), written]), KINDS[kind].settings, where
         )
+        refuse_unused(settings, self.catalogue[name], where)
         return System(name, kind, settings, convert(inputs, list[str], where) if inputs else None)
 
     def selected(self) -> list[str]:
@@ -95,12 +99,12 @@ class Config(Settings, frozen=True):
         for name in [*self.catalogue, *self.inputs]:
             if not _NAME.fullmatch(name):
                 raise InputError(f"'{name}' names a directory: use letters, digits and _ + . -")
-        if self.stage > min(self.stop_stage, LAST_STAGE):
+        if self.stop_stage is not None and self.stage > self.stop_stage:
             raise InputError(f"there is no stage from {self.stage} to {self.stop_stage}.")
 
 
 def merge(layers: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """Later layers win. Mappings merge key by key, and a key with no value is removed."""
+    """Merge mappings key by key. Later layers win, and a key with no value is removed."""
     merged: dict[str, Any] = {}
     for layer in layers:
         for key, value in layer.items():
@@ -117,7 +121,7 @@ def merge(layers: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
 def _layers(
     path: Path, shared: Path, within: tuple[Path, ...] = ()
 ) -> list[tuple[Path, dict[str, Any]]]:
-    """A file's includes, found beside it or in the shared conf/, and then the file itself."""
+    """Read a file's includes, from beside it or from the shared conf/, and then the file."""
     if path.resolve() in within:
         raise InputError(f"{path} includes itself.")
     written = read_yaml(path)

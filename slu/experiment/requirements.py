@@ -7,7 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from slu.asr import requirements as asr
-from slu.experiment.run import DATA, Run
+from slu.experiment.corpus import keeps_data
+from slu.experiment.run import Run
 from slu.tagging.settings import BILM, NetworkSettings
 
 _QUEUES = ("train_cmd", "cuda_cmd", "decode_cmd")
@@ -31,11 +32,13 @@ def _programs(run: Run) -> Iterator[str]:
 
 
 def _corpus(run: Run) -> Iterator[str]:
-    if run.config.stage > 1:
+    is_kept = not run.options.corpora and keeps_data(run.corpus, run.work, run.recipe)
+    if run.config.stage > 1 or is_kept:
         return
-    if run.corpus and not Path(run.corpus).exists():
-        yield f"there is no corpus at {run.corpus}."
-    elif not run.corpus and not (DATA / "train").is_dir() and run.config.corpus.where:
+    for path in run.corpus.corpora:
+        if not Path(path).exists():
+            yield f"there is no corpus at {path}."
+    if not run.corpus.corpora and run.config.corpus.where:
         yield f"no corpus is given. {run.config.corpus.where}"
 
 

@@ -1,72 +1,113 @@
-"""One run of a recipe: its configuration, and the places in its work directory."""
+"""One run of a recipe: its configuration, its corpora, and the sets and inputs that they give."""
 
-import os
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from slu.errors import InputError, suggest
-from slu.experiment.config import Config, System
+from slu.experiment.config import System, load_config
+from slu.experiment.corpus import DATA, choose
+from slu.experiment.options import Options
 from slu.graph.settings import SIMULATED, TRANSCRIPT, InputSettings
+from slu.installation import ROOT
 
-RECORD = Path("exp/config.json")
-DATA = Path("data")
-LANG = DATA / "lang"
-GRAPHS = Path("exp/graphs")
-ENCODER = Path("dump/encoder")
+MODELS = Path("dump/models")
 
 
-class NotApplicableError(Exception):
-    """A step has nothing to do in this recipe. The message says why."""
+def _names(paths: Sequence[Path]) -> list[str]:
+    """Return the names of sets or sources, which run.sh keeps in lists of words."""
+    for path in paths:
+        if re.search(r"[\s*?\[\]]", path.name):
+            raise InputError(f"rename {path} to have no space, *, ? or bracket in its last part.")
+    return sorted({path.name for path in paths if not path.name.startswith(".")})
 
 
-class Run(msgspec.Struct, dict=True):
-    """Steps run in the work directory, and name its files by relative paths.
+class Run:
+    """Steps run in the work directory, and name its files by relative paths."""
 
-    `corpus` is empty if none was given. `command` is the call that RESULTS.md shows.
-    """
-
-    config: Config
-    recipe: str
-    corpus: str
-    command: str
-
-    @classmethod
-    def enter(cls, work: Path) -> "Run":
-        os.chdir(work)
-        return msgspec.json.decode(RECORD.read_bytes(), type=cls)
+    def __init__(self, options: Options) -> None:
+        self.options, self.recipe, self.work = options, options.recipe, options.work
+        config = options.config()
+        plain = config
+        if options.values("config"):
+            plain = load_config(ROOT / "conf", [self.recipe / "conf/recipe.yaml"], {})
+        typed = options.corpus_options(config.corpus.options)
+        self.corpus = choose(
+            config.corpus, plain.corpus.paths, options.corpora, typed, self.work, self.recipe
+        )
+        merged = config.corpus.options | self.corpus.options
+        self.config = replace(config, corpus=replace(config.corpus, options=merged))
+        self.data = Path(self.corpus.data)
 
     def resolve(self, path: str) -> Path:
-        """A configured path. It starts at the recipe, unless it is in data/, dump/ or exp/."""
+        """Locate a configured path. It starts at the recipe, unless in data/, dump/ or exp/."""
+        if path.startswith("data/") and not (self.work / path).exists():
+            return self.data / Path(path).relative_to(DATA)
         is_own = path.startswith(("data/", "dump/", "exp/"))
-        return Path(path) if is_own else Path(self.recipe) / Path(path).expanduser()
+        return Path(path) if is_own else self.recipe / Path(path).expanduser()
 
-    def homes(self) -> dict[str, str]:
-        """The directories that may move between runs. path.sh names the installation."""
-        named = {"RECIPE": self.recipe, "SLU_ROOT": os.environ.get("SLU_ROOT", "")}
-        return {name: home for name, home in named.items() if home}
+    def resolve_shared(self, path: str) -> Path:
+        """Locate a file of the recipe's own, or else the shared one of that name."""
+        own = self.resolve(path)
+        return ROOT / path if (ROOT / path).exists() and not (self.work / own).exists() else own
+
+    def resolve_model(self, model: str) -> Path:
+        """Locate the user's own folder, or the copy of what Hugging Face calls `owner/name`."""
+        own = self.resolve(model)
+        is_hub_name = model.count("/") == 1 and model[0].isalnum() and own.is_absolute()
+        return MODELS / model if is_hub_name and not own.exists() else own
+
+    def has(self, set_name: str, table: str) -> bool:
+        return (self.work / self.data / set_name / table).exists()
 
     @cached_property
     def sets(self) -> list[str]:
-        """The sets that stage 1 made: `train`, `valid`, and then those that are only scored."""
-        for needed in ("train", "valid"):
-            if not (DATA / needed).is_dir():
-                raise InputError(f"{(DATA / needed).absolute()} is missing. Stage 1 makes it.")
-        others = sorted(path.parent.name for path in DATA.glob("*/utt2spk"))
-        return ["train", "valid", *(name for name in others if name.startswith(("dev", "test")))]
+        """List `train`, `valid`, and every other set that is not just for training."""
+        asr = self.config.asr
+        heard = {name for each in asr.trainings.values() for name in (*each.data, each.valid)}
+        made = {name for name, each in asr.synthesis.items() if each.sentences}
+        found = _names([path.parent for path in (self.work / self.data).glob("*/utt2spk")])
+        others = [
+            name
+            for name in found
+            if name.startswith(("dev", "test"))
+            or not (name in {*heard, *made, *asr.lm_data} or name.startswith(("train", "pretrain")))
+        ]
+        return list(dict.fromkeys(["train", "valid", *others]))
+
+    @cached_property
+    def given_sources(self) -> dict[str, list[str]]:
+        """List for each set the sources whose hypotheses came with the corpus."""
+        folder = self.work / self.data
+        return {name: _names(list((folder / name).glob("hyps/*"))) for name in self.sets}
 
     @cached_property
     def inputs(self) -> dict[str, InputSettings]:
-        """The transcript, and the configured inputs or else one for each source in the data."""
-        sources = sorted(path.name for path in DATA.glob("valid/hyps/*"))
-        sources += self.config.asr.names()
+        """Return the transcript, and the configured inputs or else one for each source."""
+        given = [source for name in self.sets[1:] for source in self.given_sources[name]]
+        sources = [*given, *self.config.asr.names()]
         named = self.config.inputs or {name: InputSettings(sources=[name]) for name in sources}
+        for name, settings in named.items():
+            if not settings.sources:
+                raise InputError(
+                    f"the input '{name}' has no sources. Write {name}: {{sources: [a]}}."
+                )
         return {TRANSCRIPT: InputSettings(sources=[TRANSCRIPT]), **named}
 
+    def has_input(self, input_name: str, set_name: str) -> bool:
+        """Tell whether a set has the input's sources. One that no set has is yet to be made."""
+        anywhere = {source for sources in self.given_sources.values() for source in sources}
+        lacking = anywhere - {*self.given_sources.get(set_name, ()), *self.config.asr.names()}
+        if input_name == TRANSCRIPT:
+            is_written = self.has(set_name, "text") and not self.has(set_name, "untranscribed")
+            return is_written or not self.has(set_name, "utt2spk")
+        return lacking.isdisjoint(self.inputs[input_name].sources)
+
     def known_inputs(self, names: Sequence[str], where: str) -> list[str]:
-        """`names`, less the simulated input, which needs no files of its own."""
+        """Return `names`, less the simulated input, which needs no files of its own."""
         names = [name for name in names if name != SIMULATED]
         for name in names:
             if name not in self.inputs:
@@ -79,48 +120,37 @@ class Run(msgspec.Struct, dict=True):
     def systems(self) -> list[System]:
         return [self.system(name) for name in self.config.selected()]
 
+    @cached_property
+    def _main_input(self) -> str:
+        names = self.known_inputs(self.config.pack_inputs, "pack_inputs") or list(self.inputs)
+        usable = (n for n in names if self.has_input(n, "train") and self.has_input(n, "valid"))
+        return next((name for name in usable if name != TRANSCRIPT), SIMULATED)
+
     def system(self, name: str) -> System:
-        """A catalogue entry. To train on `recognised` is to train on the recipe's main input."""
+        """Return a catalogue entry, in which `recognised` has become the recipe's main input."""
         system = self.config.system(name)
-        if "recognised" not in system.settings.train_on:
-            return system
-        main = next(
-            (n for n in self.config.pack_inputs or self.inputs if n != TRANSCRIPT), SIMULATED
-        )
-        train_on = tuple(
-            main if each == "recognised" else each for each in system.settings.train_on
-        )
-        return system._replace(settings=msgspec.structs.replace(system.settings, train_on=train_on))
+        train_on = (self._main_input if n == "recognised" else n for n in system.settings.train_on)
+        return system._replace(settings=replace(system.settings, train_on=tuple(train_on)))
 
     def inputs_of(self, system: System) -> list[str]:
         return self.known_inputs(system.inputs or list(self.inputs), system.name)
 
-    def input_files(self, input_name: str, set_name: str) -> Path:
-        return (
-            DATA / set_name / "text" if input_name == TRANSCRIPT else GRAPHS / input_name / set_name
-        )
-
-    def has_input(self, input_name: str, set_name: str) -> bool:
-        """An evaluation set may have no transcripts."""
-        return input_name != TRANSCRIPT or (DATA / set_name / "text").exists()
-
-    def system_dir(self, system: System, seed: int) -> Path:
-        return Path("exp/slu") / system.name / f"seed{seed}"
-
-    def decodes(self) -> list[tuple[System, int, str, str, Path]]:
-        """Each system, seed, input and set that is decoded, and where. Training sets never are."""
-        return [
-            (
-                system,
-                seed,
-                name,
-                set_name,
-                self.system_dir(system, seed) / f"decode_{name}" / set_name,
-            )
+    @cached_property
+    def graph_sets(self) -> dict[str, list[str]]:
+        """List each input's sets: those to score, and those that a system learns from it on."""
+        learnt = [
+            (name, set_name)
             for system in self.systems
-            for seed in self.config.seeds
-            for name in self.inputs_of(system)
-            for set_name in self.sets[1:]
-            if self.has_input(name, set_name)
-            and set_name not in getattr(system.settings, "train_sets", ())
+            for name in self.known_inputs(system.settings.train_on, system.name)
+            for set_name in getattr(system.settings, "train_sets", ["train"])
         ]
+        return {
+            name: list(
+                dict.fromkeys(
+                    [each for used, each in learnt if used == name]
+                    + [each for each in self.sets[1:] if self.has_input(name, each)]
+                )
+            )
+            for name in self.inputs
+            if name != TRANSCRIPT
+        }

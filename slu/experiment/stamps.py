@@ -1,104 +1,135 @@
-"""The record of what an output was made from, and of what it held when it was finished."""
+"""A step's description, and the stamp that records how its output was made."""
 
-import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
+from slu.experiment.fingerprints import (
+    STAMP,
+    Fingerprint,
+    contents,
+    differences,
+    is_incidental,
+    is_output,
+    walk_output,
+)
 from slu.files import replacing
 
-FILE = ".stamp.json"
-# Recordings and huge files would take too long to read, so their size and time stand for them.
-_AUDIO = (".wav", ".flac", ".sph", ".mp3", ".ogg")
-_LARGEST_READ = 1 << 30
+# Words of a command that are filled in when it runs. The device does not make a result stale.
+OUT = "{out}"
+DEVICE = "{device}"
 
 
-class Print(NamedTuple):
-    size: int
-    time: int
-    digest: str
+class Step(msgspec.Struct, omit_defaults=True):
+    """One command that makes one directory. `slu step --help` explains the fields."""
+
+    output: str
+    command: list[str]
+    inputs: list[str] = []
+    optional: list[str] = []
+    recordings: list[str] = []
+    settings: list[str] = []
+    keys: list[str] = []
+    version: int = 1
+    training: bool = False
+    keep: bool = False
+    shared: bool = False
+    pinned: bool = False
+    links: list[str] = []
+
+    @property
+    def directory(self) -> Path:
+        return Path(self.output)
+
+    def map_paths(self, change: Callable[[str], str]) -> "Step":
+        names = ("command", "inputs", "optional", "recordings", "settings")
+        changed = {name: list(map(change, getattr(self, name))) for name in names}
+        return msgspec.structs.replace(self, **changed)
 
 
-type Prints = dict[str, Print]
+def _path_roots() -> list[tuple[str, str]]:
+    """Name the directories that may move between runs."""
+    return [
+        (f"${name}/", f"{root}/")
+        for name in ("SLU_RECIPE", "SLU_ROOT")
+        if (root := os.environ.get(name))
+    ]
 
 
-def _walk(directory: str) -> Iterator[str]:
-    """Files, less logs, hidden ones, and other tasks' outputs that are nested here."""
-    for entry in os.scandir(directory):
-        if entry.name.startswith(".") or entry.name.endswith(".log"):
-            continue
-        path = Path(entry.path)
-        if entry.is_symlink() and (path.parent / path.readlink()).with_name(FILE).exists():
-            continue  # A link that a nested task made.
-        if entry.is_file():
-            yield entry.path
-        elif entry.is_dir() and not (path / FILE).exists():
-            yield from _walk(entry.path)
+def portable(word: str) -> str:
+    """Write a path in the recipe or the installation so that it holds when either is moved."""
+    roots = _path_roots() if word.startswith("/") else []
+    return next((name + word[len(root) :] for name, root in roots if word.startswith(root)), word)
 
 
-def digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
-
-
-def _print(path: str, known: Print | None) -> Print:
-    status = Path(path).stat()
-    size, time = status.st_size, status.st_mtime_ns
-    if known and (known.size, known.time) == (size, time):
-        return known
-    if path.endswith(_AUDIO) or size > _LARGEST_READ:
-        return Print(size, time, f"{size} {time}")
-    return Print(size, time, digest(Path(path)))
-
-
-def fingerprints(
-    paths: Iterable[Path], known: Mapping[str, Print], rename: Callable[[str], str]
-) -> Prints:
-    """The print of each file at or under `paths`. One that `known` shows untouched is not read."""
-    prints = {}
-    for path in paths:
-        for file in _walk(str(path)) if path.is_dir() else [str(path)] if path.exists() else []:
-            name = rename(file)
-            prints[name] = _print(file, known.get(name))
-    return dict(sorted(prints.items()))
-
-
-def contents(directory: Path, known: Mapping[str, Print]) -> Prints:
-    return fingerprints([directory], known, lambda file: file.removeprefix(f"{directory}/"))
-
-
-def differences(old: Prints, new: Prints) -> list[str]:
-    names = sorted(old.keys() | new.keys())
-    return [n for n in names if n not in old or n not in new or old[n].digest != new[n].digest]
+def located(word: str) -> str:
+    """Undo `portable`."""
+    roots = _path_roots() if word.startswith("$") else []
+    return next((root + word[len(name) :] for name, root in roots if word.startswith(name)), word)
 
 
 class Stamp(msgspec.Struct):
+    """`discovered` are files that the command turned out to read. `run` tells runs apart."""
+
     settings: dict[str, Any]
-    inputs: dict[str, Print]
-    outputs: dict[str, Print] = {}
+    inputs: dict[str, Fingerprint]
+    outputs: dict[str, Fingerprint] = {}
     cpu_seconds: float = 0.0
+    step: Step | None = None
+    discovered: list[str] = []
+    stage: int = 0
+    run: str = ""
+    warnings: int = 0
+    first_warning: str = ""
 
     @classmethod
     def read(cls, directory: Path) -> "Stamp | None":
-        path = directory / FILE
+        path = directory / STAMP
         return msgspec.json.decode(path.read_bytes(), type=cls) if path.exists() else None
 
     def write(self, directory: Path) -> None:
-        with replacing(directory / FILE) as temporary:
+        with replacing(directory / STAMP) as temporary:
             temporary.write_bytes(msgspec.json.encode(self))
 
+    def changes(self, new: "Stamp") -> list[str]:
+        """Name the settings and inputs that differ."""
+        names = sorted(self.settings.keys() | new.settings.keys())
+        changed = [name for name in names if self.settings.get(name) != new.settings.get(name)]
+        return changed + [located(name) for name in differences(self.inputs, new.inputs)]
 
-def was_edited(directory: Path) -> bool:
-    """Whether a directory holds anything that no task put there."""
-    if not (directory / FILE).exists():
-        return True
-    for folder in (path.parent for path in directory.rglob(FILE)):
-        stamp = Stamp.read(folder)
-        if stamp and not folder.name.startswith("."):
-            now = contents(folder, stamp.outputs)
-            if now.keys() & set(differences(stamp.outputs, now)):
-                return True
-    return False
+    def lost(self, directory: Path) -> list[str]:
+        """Name the files of the output that are gone."""
+        needed = (name for name in self.outputs if not is_incidental(name))
+        return [name for name in needed if not os.path.lexists(f"{directory}/{name}")]
+
+
+def edits(directory: Path) -> list[str]:
+    """Name everything in a directory that no step wrote, or that has been changed since."""
+    if not directory.is_dir() or directory.is_symlink():
+        return [directory.name] if os.path.lexists(directory) else []
+    written = stamp.outputs if (stamp := Stamp.read(directory)) else {}
+    now = contents(directory, written)
+    found = [name for name in differences(written, now) if name in now]
+    for nested in walk_output(directory):
+        if nested.is_dir() and not nested.is_symlink():
+            found += [f"{nested.relative_to(directory)}/{name}" for name in edits(nested)]
+    return found
+
+
+def upstream(paths: Iterable[str]) -> Iterator[tuple[Path, Stamp]]:
+    """List the outputs that hold these paths, and all the outputs that those were made from."""
+    pending, seen = [Path(path) for path in paths], set[Path]()
+    while pending:
+        path = pending.pop()
+        for directory in (path, *path.parents):
+            if directory in seen:
+                break
+            seen.add(directory)
+            if is_output(directory) and (stamp := Stamp.read(directory)):
+                yield directory, stamp
+                used = [*stamp.step.inputs, *stamp.step.optional] if stamp.step else []
+                pending += (Path(located(each)) for each in used)
+                break

@@ -1,6 +1,7 @@
 """RESULTS.md."""
 
 import platform
+import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -55,7 +56,7 @@ def _set_section(results: Results, name: str) -> Iterator[str]:
     rows = [row for row in results.rows if row.set == name]
     rows.sort(key=lambda row: row.input == TRANSCRIPT)
     measures = [measure for measure in TITLES if any(measure in row.means for row in rows)]
-    published = [each for each in results.report.published if each.set == name]
+    published = [each for each in results.settings.published if each.set == name]
     ranged = "span_f1" if all("span_f1" in row.means for row in rows) else "f1"
     header = ["System", "Input", *(TITLES[measure] for measure in measures)]
     header += [f"{TITLES[ranged]} over seeds"] * any(len(row.seeds) > 1 for row in rows)
@@ -98,16 +99,45 @@ def _recognition(results: Results) -> Iterator[str]:
     yield from _table(["Input", "Set", "WER", "Oracle WER", "CER"], rows)
 
 
+def _warnings(results: Results) -> Iterator[str]:
+    yield from ("## Warnings", "")
+    rows = [
+        [str(each.count), _as_text(each.first), _as_text(each.log)]
+        for each in results.report.warnings
+    ]
+    yield from _table(["Count", "The first", "Log"], rows)
+
+
+def _as_text(text: str) -> str:
+    """Escape what Markdown or HTML would interpret."""
+    return re.sub(r"[\\`*<>\[\]&]", r"\\\g<0>", text)
+
+
+def _generated(results: Results) -> Iterator[str]:
+    """Say first when no score is of real utterances."""
+    scored = {row.set for row in results.rows}
+    if generated := sorted(name for name in scored if results.data[name].is_generated):
+        yield (
+            f"**The sentences of {' and '.join(generated)} are generated from templates, so their "
+            "scores say little about real users.**"
+        )
+        if len(generated) == len(scored):
+            yield "For a real score, label 50 real sentences in `test.csv` (columns `sentence` and"
+            yield "`labels`), and run with `--corpus domain.yaml --corpus test.csv`."
+        yield ""
+
+
 def markdown(results: Results) -> Iterator[str]:
-    report = results.report
+    report = results.settings
     installed = (
         f"{name} {each.version}"
         for name in _LIBRARIES
         for each in islice(distributions(name=name), 1)
     )
     yield from (f"# Results: {report.title}", "")
+    yield from _generated(results)
     yield from (report.note, "") if report.note else ()
-    yield f"- Command: `{report.command}`"
+    yield from [f"- Command: `{report.command}`"] if report.command else []
     yield f"- Date: {date.today()}. Commit: {_commit()}."
     versions = [f"Python {platform.python_version()}", *installed]
     yield f"- Versions: {', '.join(versions)}."
@@ -116,8 +146,11 @@ def markdown(results: Results) -> Iterator[str]:
         yield f"- Figures are in percent, and are means over the seeds: {seeds}."
         yield f"  Brackets hold 95% intervals from {RESAMPLES} resamples of the utterances."
         yield "- FSER is the frame-slot error rate, and ECE the items' expected calibration error."
-        yield "- The bold system, best on `valid`, is packed."
+    if results.packed:
+        yield "- The bold system is the best on `valid`, and so the one that stage 13 packs."
     yield ""
+    if results.report.warnings:
+        yield from _warnings(results)
     for name in sorted({row.set for row in results.rows}):
         yield from _set_section(results, name)
     if results.recognition:

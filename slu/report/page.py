@@ -139,9 +139,9 @@ def page(results: Results) -> str:
     builder, report = _Page(results), results.report
     sets = {name: builder.of_set(name) for name in sorted({row.set for row in results.rows})}
     data = {
-        "title": report.title,
-        "note": report.note,
-        "command": report.command,
+        "title": results.settings.title,
+        "note": results.settings.note,
+        "command": results.settings.command,
         "titles": TITLES,
         "causes": CAUSES,
         "sets": sets,

@@ -26,7 +26,9 @@ from slu.scoring.semantic import Counts, count, count_matches, count_missing, sc
 
 
 def read_details(directory: Path) -> dict[str, dict[str, Any]]:
-    rows = (json.loads(line) for _, line in read_lines(directory / "details.jsonl"))
+    """Read a decode's details. A user's own decoder may have written only `semantic`."""
+    path = directory / "details.jsonl"
+    rows = (json.loads(line) for _, line in (read_lines(path) if path.exists() else ()))
     return {row["key"]: row for row in rows}
 
 
@@ -80,7 +82,7 @@ def score_decode(decode: Decode, data: DataDir, ontology: Ontology) -> Scored:
     stated = [(row, data.semantic[key]) for key, each in details.items() for row in each["items"]]
     right = [Item(row["act"], row["slot"], row["value"]) in items for row, items in stated]
     error = calibration_error([row["confidence"] for row, _ in stated], right)
-    scored.others["calibration_error"] = 100 * error
+    scored.others |= {"calibration_error": 100 * error} if details else {}
     if data.spans:
         scored.intents = [count(_intents(expected), _intents(got)) for expected, got in pairs]
         if decode.input == TRANSCRIPT:
@@ -134,34 +136,38 @@ class Recognition(NamedTuple):
 def score_graphs(graphs: Graphs, data: DataDir, language: str) -> Recognition:
     pairs, fewest = [], 0
     for key, graph in read_graphs(Path(graphs.directory)):
-        said = tokens(data.text[key], language)
-        pairs.append((said, graph.nbest(1)[0][0]))
-        fewest += graph.oracle_errors(said)
+        if key in data.transcripts:
+            reference = tokens(data.transcripts[key], language)
+            pairs.append((reference, graph.nbest(1)[0][0]))
+            fewest += graph.oracle_errors(reference)
     edits = count_edits(pairs)
-    letters = count_edits((join(said), join(heard)) for said, heard in pairs)
+    letters = count_edits((join(reference), join(best)) for reference, best in pairs)
     oracle = 100 * fewest / max(1, edits.tokens)
     return Recognition(graphs.input, graphs.set, edits.rate, oracle, letters.rate)
 
 
 class Results:
     def __init__(self, report: Report) -> None:
-        self.report, root = report, Path(report.data)
-        self.ontology = Ontology.load(root / "lang")
-        names = [each.set for each in report.decodes] + [each.set for each in report.graphs]
-        self.data = {name: DataDir(root / name) for name in names}
+        self.report, self.settings = report, report.settings
+        self.ontology = Ontology.load(Path(report.lang))
+        self.data = {name: DataDir(Path(path)) for name, path in report.data.items()}
         groups = defaultdict(list)
-        for decode in report.decodes:
+        for decode in (each for each in report.decodes if self.data[each.set].semantic):
             scored = score_decode(decode, self.data[decode.set], self.ontology)
             groups[decode.system, decode.input, decode.set].append(scored)
         self.rows = [Row(*key, seeds) for key, seeds in groups.items()]
         language = self.ontology.language
-        self.recognition = [score_graphs(g, self.data[g.set], language) for g in report.graphs]
+        self.recognition = [
+            score_graphs(graphs, data, language)
+            for graphs in report.graphs
+            if (data := self.data[graphs.set]).transcripts
+        ]
 
     @cached_property
     def packed(self) -> tuple[str, str] | None:
         """The system and input that do best on `valid`."""
         valid = [row for row in self.rows if row.set == "valid"]
-        allowed = [row for row in valid if row.input in self.report.packable] or valid
+        allowed = [row for row in valid if row.input in self.settings.packable] or valid
         best = max(allowed, key=lambda row: row.means["f1"] + row.means["accuracy"], default=None)
         return (best.system, best.input) if best else None
 

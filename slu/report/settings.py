@@ -4,8 +4,6 @@ import msgspec
 
 from slu.schema import Settings
 
-FILES = ("RESULTS.md", "results.json", "report.html")
-
 
 class Published(Settings, frozen=True):
     """Someone else's figures. They stand beside ours where the system, input and set match.
@@ -19,6 +17,16 @@ class Published(Settings, frozen=True):
     source: str
     figures: dict[str, float]
     options: dict[str, str] = {}
+
+
+class ReportSettings(Settings, frozen=True):
+    """`packable` are the inputs that a packed model may be for. With none, any may."""
+
+    title: str = "slu"
+    note: str = ""
+    command: str = ""
+    packable: list[str] = []
+    published: list[Published] = []
 
 
 class Decode(msgspec.Struct, frozen=True):
@@ -35,15 +43,21 @@ class Graphs(msgspec.Struct, frozen=True):
     directory: str
 
 
-class Report(msgspec.Struct):
-    """`packable` are the inputs that a packed model may be for. With none, any may."""
+class Warnings(msgspec.Struct, frozen=True):
+    """How many warnings a step gave, the first of them, and the log that holds them all."""
 
-    title: str
-    note: str
-    command: str
-    data: str
+    count: int
+    first: str
+    log: str
+
+
+class Report(msgspec.Struct):
+    """`data` gives each set's directory, and `curves` the file of each network's training curve."""
+
+    settings: ReportSettings
+    lang: str
+    data: dict[str, str]
     decodes: list[Decode]
     graphs: list[Graphs]
-    curves: dict[str, str]
-    packable: list[str]
-    published: list[Published]
+    curves: dict[str, str] = {}
+    warnings: list[Warnings] = []

@@ -130,7 +130,7 @@ def test_noise_is_mixed_at_the_ratio_asked_for():
 
 def test_synthesis_is_varied_and_repeatable(speech, shell, tmp_path):
     def names(out):
-        shell("slu", "synthesise", "{}", speech, out, "--lang", speech / "lang")
+        shell("slu", "synthesise", speech, out, "--lang", speech / "lang")
         return sorted(path.name for path in out.glob("wav/*"))
 
     first = names(tmp_path / "first")

@@ -1,4 +1,3 @@
-import json
 import shutil
 
 import numpy as np
@@ -90,14 +89,15 @@ def test_sentencepiece_with_shallow_fusion_equals_espnets(train, speech, root, t
     assert seen > max(unseen, empty)
 
 
-def test_a_model_with_its_own_front_end_is_fine_tuned(tmp_path, tiny_config, speech, cli):
+def test_a_model_with_its_own_front_end_is_fine_tuned(tmp_path, tiny_config, speech, cli, write):
     start = espnet_model(tmp_path / "start", tiny_config, input_size=None)
     out, lang, feats = tmp_path / "out", ["--lang", speech / "lang"], [speech / "fbank"] * 2
+    config = write("c.yaml", f"{{epochs: 1, config: '{tiny_config}'}}")
     words = ["--train", speech, "--valid", speech, "--feats", *feats, "--start", start, *lang]
-    assert cli("train-asr", '{"epochs": 1}', "{}", tiny_config, out, *words)[0] == 0
+    assert cli("train-asr", "--config", config, out, *words)[0] == 0
     before, after = (Checkpoint.load(each).weights["ctc.ctc_lo.weight"] for each in (start, out))
     assert 0 < (before - after).abs().max() < 0.05
-    assert cli("make-source", json.dumps({"model": str(out)}), tmp_path / "source", *lang)[0] == 0
+    assert cli("make-source", out, tmp_path / "source", *lang)[0] == 0
     assert cli("recognise", tmp_path / "source", speech, tmp_path / "hyps", *lang)[0] == 0
     assert len(read_nbest(tmp_path / "hyps")) == 16
 

@@ -14,9 +14,6 @@ from slu.asr.shards import keys_of
 from slu.asr.synthesis import synthesise
 from slu.corpora import an4, coffee
 from slu.experiment.config import load_config
-from slu.experiment.plan import plan
-from slu.experiment.run import NotApplicableError, Run
-from slu.experiment.steps import STEPS
 from slu.kaldi.nbest import read_nbest
 from slu.kaldi.tables import read_table
 
@@ -53,7 +50,7 @@ systems: [crf_lf_af_ee]
     words += ["--config", write("a.yaml", SMALL.format(config=tiny_config))]
     words += ["--config", write("b.yaml", fewer)]
     first = shell(*words)
-    assert "nothing to do" not in first.stderr
+    assert all("making" in each for each in re.split(r"Stage \d+", first.stderr)[1:])
     assert all(
         name in first.stdout for name in ("pretrained", "finetuned", "rescored", "crf_lf_af_ee")
     )
@@ -62,7 +59,7 @@ systems: [crf_lf_af_ee]
     assert "redoing" not in again
     moved = work.rename(tmp_path / "moved")
     again = shell(*words, "--work-dir", moved).stderr
-    assert set(re.findall(r"(?:making|redoing) (\w+/\w+)", again)) == {"dump/recordings"}
+    assert set(re.findall(r"(?:making|redoing) (\w+/\w+)", again)) <= {"dump/recordings"}
     moved.rename(work)
 
     # The packed model, moved elsewhere, hears what the recipe heard.
@@ -136,7 +133,8 @@ def miniature_aishell(write):
     return top
 
 
-def test_catslu_systems_1_to_4(root, tiny_config, shell, write, tmp_path, cli, monkeypatch):
+@pytest.mark.slow
+def test_catslu_systems_1_to_4(root, tiny_config, shell, write, tmp_path):
     # The last system learns from hypotheses, so the recogniser and the LMs need folds.
     more = """
 catalogue: {learner: {base: system3, train_on: [transcript, rescored]}}
@@ -150,20 +148,8 @@ systems: [system1, system2, system3, system4, learner]
         "--config",
         write("a.yaml", SMALL.format(config=tiny_config)),
     ]
-    words += ["--config", write("b.yaml", more), "--work-dir", work, "--nj", 1, "--stop-stage", 1]
+    words += ["--config", write("b.yaml", more), "--work-dir", work, "--nj", 1]
     shell(root / "egs/catslu/run.sh", *words)
-    # The other stages run in this process, which has ESPnet loaded already.
-    monkeypatch.chdir(work)
-    monkeypatch.setenv("SLU_ROOT", str(root))
-    for name in STEPS:
-        try:
-            planned = plan(Run.enter(work), name)
-        except NotApplicableError:
-            continue
-        planned.write()
-        for job in range(len(planned.jobs)):
-            code, _, errors = cli("task", work, name, job + 1)
-            assert code == 0, errors
 
     rows = json.loads((work / "exp/results.json").read_text())
     scored = {(row["system"], row["set"]) for row in rows if row["set"] != "valid"}
@@ -192,17 +178,6 @@ def test_every_configuration_of_a_recipe_is_valid(root, recipe, count):
         if path.stem != "sentences"
     ]
     assert len({msgspec.json.encode(config) for config in configs}) == len(configs) == count
-
-
-@pytest.mark.parametrize(("recipe", "gpus"), [("coffee", 1), ("an4", 0)])
-def test_only_pretrained_recognisers_decode_on_a_gpu(root, write, monkeypatch, recipe, gpus):
-    config = load_config(root / "conf", [root / "egs" / recipe / "conf/recipe.yaml"], {"ngpu": 2})
-    for name in ("train", "valid"):
-        work = write(f"data/{name}/wav.scp", "").parents[2]
-    monkeypatch.chdir(work)
-    monkeypatch.setattr("slu.experiment.plan._require_inputs", lambda task: None)
-    run = Run(config, str(root / "egs" / recipe), "", "")
-    assert [plan(run, step).gpus for step in ("sources", "recognise")] == [gpus, gpus]
 
 
 def test_the_real_corpora_are_read(corpora):

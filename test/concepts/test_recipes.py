@@ -13,15 +13,10 @@ TABLE_1 = "hola buenos días quería saber los horarios de trenes para ir a Madr
 @pytest.fixture(scope="module")
 def trains(root, shell, tmp_path_factory):
     work = tmp_path_factory.mktemp("trains")
-    description = {
-        "name": "concepts",
-        "kind": "concepts",
-        "seed": 1,
-        "settings": {},
-        "inputs": {"transcript": {"settings": {"sources": ["transcript"]}}},
-    }
+    (work / "c.yaml").write_text("kind: concepts")
     shell("slu", "prepare", "domain", root / "egs/trains/domain.yaml", work / "data")
-    shell("slu", "train-system", json.dumps(description), "model", cwd=work)
+    sets = (f"data/{name}" for name in ("lang", "train", "valid"))
+    shell("slu", "train-system", "--config", "c.yaml", *sets, "model", cwd=work)
     return work / "model"
 
 

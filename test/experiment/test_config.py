@@ -2,6 +2,7 @@ import pytest
 
 from slu.errors import InputError
 from slu.experiment.config import load_config
+from slu.experiment.options import Options
 
 
 @pytest.fixture
@@ -27,6 +28,8 @@ def test_later_layers_win(load):
         ("catalogue: {a: {base: b}, b: {base: a}}", "its own base"),
         ("catalogue: {../a: {base: crf}}", "names a directory"),
         ("catalogue: {a: {base: crf, adapt: {method: finetune}}}", "a model or sources"),
+        ("catalogue: {a: {base: crf, beam: 2}}", "'beam' has no effect"),
+        ("catalogue: {a: {base: crf, train_sets: [train, valid]}}", "cannot hold valid"),
         ("include: [my.yaml]", "includes itself"),
     ],
 )
@@ -45,8 +48,8 @@ def test_every_recipe_and_preset_loads(root):
 @pytest.mark.parametrize(
     "words", [["--stop-stage", "3"], ["--stop_stage", "3"], ["--stop-stage=3"]]
 )
-def test_options_are_spelt_as_in_kaldi(cli, root, words):
-    assert "stop_stage=3\n" in cli("configure", root, root / "egs/catslu", *words)[1]
+def test_options_are_spelt_as_in_kaldi(root, words):
+    assert Options(root / "egs/catslu", words).config().stop_stage == 3
 
 
 @pytest.mark.parametrize(
@@ -56,10 +59,11 @@ def test_options_are_spelt_as_in_kaldi(cli, root, words):
         (["--seeds", "1", "2"], "Put a list in quotes"),
         (["--nj"], "needs a value"),
         (["--stage", "x"], "Expected 'int'"),
-        (["--stage", "14"], "no stage from 14"),
+        (["--stage", "4", "--stop-stage", "3"], "no stage from 4"),
+        (["--force", "yes"], "true or false"),
     ],
 )
 def test_wrong_options_are_explained(cli, root, words, message):
-    code, _, error = cli("configure", root, root / "egs/catslu", *words)
+    code, _, error = cli("configure", "check", root / "egs/catslu", ".", *words)
     assert code == 1
     assert message in error

@@ -135,9 +135,7 @@ def test_an_edit_redoes_exactly_the_trainings_that_depend_on_it(
     path = restored.folder / file
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
-    assert [
-        each for each in redone(restored.run("--stop-stage", 10)) if each != "data"
-    ] == trainings
+    assert set(redone(restored.run("--stop-stage", 10))) - {"data"} == set(trainings)
 
 
 def test_there_are_no_more_jobs_than_tasks(restored):
@@ -145,7 +143,7 @@ def test_there_are_no_more_jobs_than_tasks(restored):
     shutil.rmtree(restored.exp / "slu/rule/seed1/decode_transcript/dev")
     shutil.rmtree(restored.exp / "slu/rule/seed1/decode_transcript/split_dev")
     restored.run("--nj", 500, "--stop-stage", 11)
-    assert sorted(log.name for log in restored.exp.glob("log/*")) == [
+    assert sorted(log.name for log in restored.exp.glob("log/*.log")) == [
         "decode.1.log",
         "decode.2.log",
     ]
@@ -154,7 +152,8 @@ def test_there_are_no_more_jobs_than_tasks(restored):
 def test_a_stage_without_its_inputs_names_the_one_that_makes_them(restored):
     shutil.rmtree(restored.exp / "networks")
     shutil.rmtree(restored.exp / "slu/rule")
-    assert "Stage 10" in restored.run("--stage", "11", check=False).stderr
+    error = restored.run("--stage", "11", check=False).stderr
+    assert "needs exp/slu/rule/seed1, which is missing. An earlier stage" in error
     shutil.rmtree(restored.folder / "data")
     assert "Stage 1 makes it" in restored.run("--stage", "10", check=False).stderr
 

@@ -57,18 +57,21 @@ def test_make_graphs_covers_the_set_and_records_its_weights(cli, write, tmp_path
     lang = write("lang/ontology.yaml", "language: en").parent
     write("set/text", "u1 two beers\nu2 tea\nu3 water\n")
     data = write("set/utt2spk", "u1 s\nu2 s\nu3 s\n").parent
-    poor, good = write("poor", "u1 Two Bears\n"), write("good", "u1 2 beers\nu2 Tea!\n")
-    sources, out = [f"poor={poor}", f"good={good}"], tmp_path / "out"
-    assert cli("make-graphs", "{}", lang, data, out, *sources, "--tune-on", data, *sources)[0] == 0
+    write("set/hyps/poor/text", "u1-1 Two Bears\n")
+    write("lists/good/set/text", "u1-1 2 beers\nu2-1 Tea!\n")
+    config, out = write("c.yaml", "{sources: [poor, good], tune_weights: true}"), tmp_path / "out"
+    options = "--config", config, "--hyps", tmp_path / "lists", "--valid", data
+    assert cli("make-graphs", *options, lang, data, out)[0] == 0
     assert cli("best-path", out, "-")[1] == "u1 two beers\nu2 tea\nu3\n"
     assert read_table(out / "text") == {"u1": "Two Bears", "u2": "Tea!", "u3": ""}
     assert json.loads((out / "settings.json").read_text())["weights"]["good"] > 1
     long = write("long", f"u1 {'a ' * 1001}\nu2 tea\n")
-    assert "u1 counts as empty" in cli("make-graphs", "{}", lang, data, out, f"a={long}")[2]
+    write("set/hyps/poor/text", f"u1-1 {'a ' * 1001}\nu2-1 tea\n")
+    assert "u1 counts as empty" in cli("make-graphs", lang, data, out)[2]
     assert cli("best-path", out, "-")[1] == "u1\nu2 tea\nu3\n"
     assert "u1: it has 1001" in cli("graph", out, "--text", long)[2]
-    other = write("other", "x1 tea\n")
-    assert "keys are like 'x1'" in cli("make-graphs", "{}", lang, data, out, f"a={other}")[2]
+    write("set/hyps/poor/text", "x1-1 tea\n")
+    assert "keys are like 'x1'" in cli("make-graphs", lang, data, out)[2]
 
 
 def test_words_stay_text_in_a_drawing(cli, write, tmp_path, program):

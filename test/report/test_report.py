@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 
 import pytest
 
@@ -27,13 +28,11 @@ def test_causes(found, rejected, heard, expected):
     assert list(causes(*lists, lambda _: heard)) == expected
 
 
-def described(folder, source, graphs):
-    decode = {"system": "s", "seed": 1, "input": source, "set": "valid"}
-    return json.dumps(
-        {"title": "t", "note": "", "command": "run.sh", "data": str(folder / "data")}
-        | {"decodes": [decode | {"directory": str(folder / "decode")}], "graphs": graphs}
-        | {"curves": {}, "packable": [], "published": []}
-    )
+def arguments(folder, source, *graphs):
+    """Those of `slu report`, with the decode where a recipe would have it."""
+    decode = shutil.copytree(folder / "decode", folder / f"s/seed1/decode_{source}/valid")
+    pairs = (word for each in (decode, *graphs) for word in (folder / "data/valid", each))
+    return folder / "data/lang", *pairs, folder
 
 
 @pytest.fixture
@@ -53,7 +52,7 @@ def report(cli, write, tmp_path):
         for key, value in (("u1", "rome"), ("u2", "new"))
     ]
     write("decode/details.jsonl", "\n".join(map(json.dumps, rows)))
-    assert cli("report", described(tmp_path, "transcript", []), tmp_path)[0] == 0
+    assert cli("report", *arguments(tmp_path, "transcript"))[0] == 0
     return tmp_path
 
 
@@ -111,11 +110,10 @@ def test_ten_thousand_utterances_with_graphs_are_listed_a_page_at_a_time(
     write_table(tmp_path / "data/valid/semantic", dict.fromkeys(keys, "go()"))
     write_table(tmp_path / "other", {key: text.replace("to", "two") for key, text in said.items()})
     sources = "--text", tmp_path / "data/valid/text", "--text", tmp_path / "other"
-    assert cli("graph", tmp_path / "graphs", "--language", "en", *sources)[0] == 0
+    assert cli("graph", tmp_path / "both", "--language", "en", *sources)[0] == 0
     write_table(tmp_path / "decode/semantic", dict.fromkeys(keys, ""))
     write("decode/details.jsonl", "\n".join(json.dumps({"key": key, "items": []}) for key in keys))
-    graphs = [{"input": "both", "set": "valid", "directory": str(tmp_path / "graphs")}]
-    assert cli("report", described(tmp_path, "both", graphs), tmp_path)[0] == 0
+    assert cli("report", *arguments(tmp_path, "both", tmp_path / "both"))[0] == 0
     # As a user would: search, and open the first utterance found.
     steps = "$('search').value = 'u0999'; $('search').oninput(); $('list').firstChild.open = true"
     assert browse(tmp_path).count("<details") == 50

@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# Usage: train_slu.sh [options] LANG_DIR TRAIN_DIR VALID_DIR OUT_DIR
+#
+# Trains an SLU system with its embeddings and networks, and tunes it on VALID_DIR.
+#
+#   --config YAML        the keys of an entry of the catalogue, such as `base: crf_lf_ee`
+#                        (default: the linker). Its `inputs` are those to tune for
+#   --name NAME          what to call the system
+#   --seed N             (default: 1)
+#   --graphs DIR         holds INPUT/SET/ (default: exp/graphs)
+#   --encoder DIR        holds each set's acoustic features (default: dump/encoder)
+#   --networks DIR       where the networks go (default: OUT_DIR_networks)
+#   --embeddings DIR     where the embeddings go (default: OUT_DIR_embeddings)
+#   --embeddings-config YAML   the keys of embeddings
+#   --ngpu N             train the networks on GPUs (default: 0)
+set -euo pipefail
+# shellcheck source=steps.sh
+. "${SLU_ROOT:-$(dirname "$0")/..}/local/steps.sh"
+
+options="config name seed graphs encoder networks embeddings embeddings_config ngpu"
+config='' name='' seed=1 graphs=exp/graphs encoder=dump/encoder networks='' embeddings=''
+embeddings_config='' ngpu=${SLU_NGPU:-0}
+parse_options 4 "$@"
+lang=${args[0]} train=${args[1]} valid=${args[2]}
+networks=${networks:-${out}_networks} embeddings=${embeddings:-${out}_embeddings}
+gpu=(--cmd "${cmd:-${cuda_cmd:-slu job}}" --gpu $((ngpu > 0)))
+
+version=1 train_on='' train_sets='' tuned_inputs=''
+members=0 folds=0 bilm_size=0 is_acoustic=false network_files=() network_keys=''
+# A run asks once for each system, however many seeds it has.
+known=${SLU_QUEUE:+$SLU_SCRATCH/${config//\//_}.sh}
+if [[ -f $known ]]; then
+  described=$(< "$known")
+else
+  described=$(slu describe-system ${config:+--config "$config"})
+  [[ ! $known ]] || echo "$described" > "$known"
+fi
+eval "$described"
+$is_acoustic || encoder=''
+common=(${config:+--config "$config"} --graphs "$graphs" ${encoder:+--encoder "$encoder"})
+
+# reads DATA_DIR INPUT...   Adds a set's tables, and its utterances from those inputs, to `inputs`.
+reads() {
+  local table input
+  inputs+=(--in "$1/semantic" --in "${encoder:+$encoder/${1##*/}}")
+  for table in text tags context utt2spk now; do inputs+=(--optional "$1/$table"); done
+  for input in "${@:2}"; do
+    [[ $input == transcript ]] || inputs+=(--in "$graphs/$input/${1##*/}")
+  done
+}
+inputs=(--in "$lang")
+read -ra learnt <<< "$train_on"
+read -ra tuned <<< "$tuned_inputs"
+reads "$train"
+for set in $train_sets; do
+  [[ $set == train ]] && set=$train || set=${train%"${train##*/}"}$set
+  reads "$set" "${learnt[@]}"
+done
+reads "$valid" "${learnt[@]}"
+
+vectors=''
+if ((bilm_size > 0)); then
+  vectors=$embeddings/bilm$bilm_size/vectors.txt
+  queue_step --name embeddings "${gpu[@]}" --training --version 2 --settings "$embeddings_config" \
+    --in "$lang" --in "$train/text" --out "${vectors%/*}" -- \
+    slu train-embeddings ${embeddings_config:+--config "$embeddings_config"} --size "$bilm_size" \
+    --table "$train/text" --device '{device}' "$lang" '{out}'
+fi
+
+# The networks of an ensemble, or of the folds. Systems that agree on network_keys can share them.
+parts=() weights=() keys=()
+for key in $network_keys; do keys+=("--key=$key"); done
+for ((k = 1; k <= members; k++)); do
+  network=$networks/seed$seed own=(--seed $((1000 * k + seed)))
+  if ((folds > 0)); then
+    network+=_fold${k}of$folds own+=(--fold "$k" "$folds")
+  elif ((k > 1)); then
+    network+=_member$k
+  else
+    own=(--seed "$seed")
+  fi
+  queue_step --name networks "${gpu[@]}" --training --version 3 --settings "$config" "${keys[@]}" \
+    "${inputs[@]}" "${network_files[@]/#/--in=}" --in "$vectors" --out "$network" -- \
+    slu train-tagger "${common[@]}" "${own[@]}" ${vectors:+--vectors "$vectors"} \
+    --device '{device}' "$lang" "$train" "$valid" '{out}'
+  parts+=(--part "$network")
+  weights+=(--in "$network/vocabulary.json" --in "$network/weights.safetensors")
+done
+
+reads "$valid" "${tuned[@]}"
+queue_step --name systems --cmd "${cmd:-${train_cmd:-slu job}}" --version "$version" \
+  --settings "$config" "${inputs[@]}" "${weights[@]}" --out "$out" -- \
+  slu train-system "${common[@]}" ${name:+--name "$name"} --seed "$seed" "${parts[@]}" \
+  "$lang" "$train" "$valid" '{out}'
+finish

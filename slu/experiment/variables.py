@@ -1,0 +1,137 @@
+"""The variables and settings files of run.sh: of stage 1, and of the SLU stages after it."""
+
+import os
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from slu.errors import InputError
+from slu.experiment.config import System
+from slu.experiment.run import MODELS, Run
+from slu.experiment.shell import Variables
+from slu.graph.settings import TRANSCRIPT
+from slu.report.settings import ReportSettings
+from slu.tagging.settings import BILM, NetworkSettings
+
+
+def _downloads(run: Run, models: list[str]) -> list[str]:
+    return [
+        name for name in dict.fromkeys(models) if run.resolve_model(name).is_relative_to(MODELS)
+    ]
+
+
+def _sentences(run: Run, name: str) -> Path:
+    """Locate the domain file from which a synthesised set takes its sentences."""
+    if name != "corpus":
+        return run.resolve_shared(name)
+    files = [
+        path / "domain.yaml" if path.is_dir() else path for path in map(Path, run.corpus.corpora)
+    ]
+    if found := [path for path in files if path.suffix.lower() in (".yaml", ".yml")]:
+        return found[0]
+    raise InputError("asr.synthesis has 'sentences: corpus', and no corpus is a domain file.")
+
+
+def first_variables(run: Run) -> Variables:
+    """Return the variables that do not depend on the data."""
+    config, asr = run.config, run.config.asr
+    settings = [config.system(name).settings for name in config.selected()]
+    encoders = [each.encoder.model for each in settings if getattr(each, "encoder", None)]
+    recognisers = [each.model for each in asr.sources.values() if each.model not in asr.trainings]
+    made = {name: each.sentences for name, each in asr.synthesis.items() if each.sentences}
+    return {
+        "work": run.work,
+        "data": run.data,
+        "first_stage": config.stage,
+        "last_stage": "" if config.stop_stage is None else config.stop_stage,
+        "dry_run": str(run.options.flag("dry-run")).lower(),
+        "force": str(run.options.flag("force")).lower(),
+        "nj": config.nj or max(config.ngpu, len(os.sched_getaffinity(0))),
+        "ngpu": config.ngpu,
+        "nodes": config.nodes,
+        "seeds": list(map(str, config.seeds)),
+        "systems": config.selected(),
+        "shard_size": config.shard_size,
+        "corpora": tuple(run.corpus.corpora),
+        "corpus_options": tuple(f"{name}={value}" for name, value in config.corpus.options.items()),
+        "recognisers_to_fetch": _downloads(run, recognisers),
+        "encoders_to_fetch": _downloads(run, encoders),
+        "synthesised_sets": list(asr.synthesis),
+        "sentences_of": {name: _sentences(run, file) for name, file in made.items()},
+    }
+
+
+def first_settings_files(run: Run) -> dict[str, object]:
+    voices = run.config.asr.synthesis
+    return {f"voices.{name}": replace(each, sentences=None) for name, each in voices.items()}
+
+
+def _network(system: System) -> NetworkSettings | None:
+    return system.settings.network() if isinstance(system.settings, NetworkSettings) else None
+
+
+def _network_owner(run: Run, system: System) -> str:
+    """Name the catalogue's first system with the same network, whichever are being run."""
+    network = _network(system)
+    same = (name for name in run.config.catalogue if _network(run.system(name)) == network)
+    return next(same) if network else system.name
+
+
+def variables(run: Run) -> Variables:
+    scored = {
+        f"{system.name}/{name}": [
+            each
+            for each in run.sets[1:]
+            if run.has_input(name, each) and each not in getattr(system.settings, "train_sets", ())
+        ]
+        for system in run.systems
+        for name in run.inputs_of(system)
+    }
+    return {
+        "sets": run.sets,
+        "inputs": list(run.graph_sets),
+        "graph_sets": run.graph_sets,
+        "inputs_of": {system.name: run.inputs_of(system) for system in run.systems},
+        "networks_of": {system.name: _network_owner(run, system) for system in run.systems},
+        "decoded_sets": scored,
+    }
+
+
+def _catalogue_entry(run: Run, system: System) -> dict[str, object]:
+    """Return the system's settings with their paths located, and the inputs to tune it for."""
+    settings = system.settings
+    if isinstance(settings, NetworkSettings):
+        adapt, encoder, vectors = settings.adapt, settings.encoder, settings.embeddings
+        sources = tuple(str(run.resolve(path)) for path in adapt.sources)
+        settings = replace(
+            settings,
+            embeddings=vectors if vectors in ("none", BILM) else str(run.resolve(vectors)),
+            adapt=replace(
+                adapt, sources=sources, model=adapt.model and str(run.resolve(adapt.model))
+            ),
+            encoder=encoder and replace(encoder, model=str(run.resolve_model(encoder.model))),
+        )
+    tuned = [name for name in run.inputs_of(system) if run.has_input(name, "valid")]
+    entry = {"kind": system.kind, **msgspec.to_builtins(settings), "inputs": tuned or [TRANSCRIPT]}
+    for section, _, key in (name.rpartition(".") for name in settings.unused()):
+        (entry[section] if section else entry).pop(key, None)
+    return entry
+
+
+def settings_files(run: Run) -> dict[str, object]:
+    config, options = run.config, run.config.corpus.options
+    texts = [str(run.resolve(path)) for path in config.embeddings.text]
+    report = ReportSettings(
+        title=" ".join([run.recipe.name, *(each for each in options.values() if each.isalnum())]),
+        note=config.corpus.note,
+        command=run.options.command(),
+        packable=run.known_inputs(config.pack_inputs, "pack_inputs") or list(run.graph_sets),
+        published=[row for row in config.published if row.options.items() <= options.items()],
+    )
+    return {
+        **{f"input.{name}": run.inputs[name] for name in run.graph_sets},
+        **{f"system.{system.name}": _catalogue_entry(run, system) for system in run.systems},
+        "embeddings": replace(config.embeddings, text=texts),
+        "report": report,
+    }
