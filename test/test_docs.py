@@ -1,6 +1,7 @@
 """The manual's examples. test_install.py and asr/test_recipes.py run those of the other pages."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -54,3 +55,19 @@ def test_the_commands_for_concepts_and_graphs(examples, root, shell, write, tmp_
     assert read_table(tmp_path / "voted.txt")["u1"].startswith("a madr")
     assert "destination" in (tmp_path / "u1.svg").read_text()
     assert shell(sys.executable, "-c", f"{script}print(*graph.best())").stdout == "tie food\n"
+
+
+@pytest.mark.slow
+def test_the_tutorial_gives_the_output_that_it_shows(examples, shell, tmp_path):
+    commands, shown = examples("tutorial", "sh"), examples("tutorial", "text")
+    script = "echo NEXT\n".join(["exec 2>&1\n" + commands[0], *commands[1:]])
+    outputs = shell("bash", "-ec", script, cwd=tmp_path).stdout.split("NEXT\n")
+    for output, expected in zip(outputs, shown, strict=True):
+        pattern = ".*".join(map(re.escape, expected.split("...\n")))
+        assert re.search(pattern, re.sub(r"\d\d:\d\d:\d\d ", "", output), re.DOTALL), output
+
+    (by_hand,) = examples("steps", "sh")
+    shell("bash", "-ec", f". ./path.sh\n{by_hand}", cwd=tmp_path / "lights")
+    assert (
+        "exp/mine_dev | transcript" in (tmp_path / "lights/exp/mine_scores/RESULTS.md").read_text()
+    )
