@@ -23,6 +23,7 @@ BENCHMARKS = {
     "alignment": [["dstc2"], ["navigation"]],
     "semantic_decoding": [["dstc2", "live+batch"], ["trains", "three_nbest"]],
     "nbest_decoding": [["an4"], ["navigation"]],
+    "values": [[]],
     "startup": [["catslu"]],
     "stages": [RECIPES],
     "scale": [["dstc2"]],

@@ -4,6 +4,7 @@ import ctypes
 import re
 import threading
 from functools import cache
+from itertools import count, takewhile
 
 import espeakng_loader
 
@@ -22,22 +23,51 @@ _NOT_PHONES = re.compile(r"\(.*?\)|[ˈˌː-]")
 LOCK = threading.RLock()
 
 
+class _Voice(ctypes.Structure):
+    """The library's `espeak_VOICE`."""
+
+    _fields_ = (
+        *((name, ctypes.c_char_p) for name in ("name", "languages", "identifier")),
+        *((name, ctypes.c_ubyte) for name in ("gender", "age", "variant", "unused")),
+        ("score", ctypes.c_int),
+        ("spare", ctypes.c_void_p),
+    )
+
+
 @cache
 def library() -> ctypes.CDLL:
     loaded = ctypes.CDLL(espeakng_loader.get_library_path())
     loaded.espeak_Initialize(_SYNCHRONOUS, 0, espeakng_loader.get_data_path().encode(), 0)
     loaded.espeak_TextToPhonemes.restype = ctypes.c_char_p
+    loaded.espeak_ListVoices.restype = ctypes.POINTER(ctypes.POINTER(_Voice))
     return loaded
 
 
 _selected = [""]
 
 
+@cache
+def _voice_files() -> dict[str, str]:
+    """Return the voice for each language code. Few voices are named after their codes."""
+    voices, ranked = library().espeak_ListVoices(None), []
+    for voice in takewhile(bool, map(voices.__getitem__, count())):
+        # Each language is a byte of priority, a code and a zero. A last zero ends the list.
+        at = ctypes.c_void_p.from_buffer(voice.contents, _Voice.languages.offset).value or 0
+        while entry := ctypes.string_at(at):
+            ranked.append(
+                (entry[0], entry[1:].decode().lower(), voice.contents.identifier.decode())
+            )
+            at += len(entry) + 1
+    return {code: file for _, code, file in sorted(ranked, reverse=True)}
+
+
 def select_voice(name: str) -> None:
     """Choose a language, with an optional variant: `en-us+f3`. Hold `LOCK` while using it."""
     if name == _selected[0]:
         return
-    if library().espeak_SetVoiceByName(name.encode()) != 0:
+    code, plus, variant = name.partition("+")
+    names = name, _voice_files().get(code.lower(), code) + plus + variant
+    if all(library().espeak_SetVoiceByName(each.encode()) != 0 for each in names):
         raise InputError(f"espeak-ng has no language '{name}'. Use a code such as en, es or zh.")
     _selected[0] = name
 

@@ -40,10 +40,13 @@ class Chart:
     def __init__(self, grammar: Grammar, lattice: Lattice) -> None:
         self.grammar, self.lattice = grammar, lattice
         self._matches = [dict(terminals) for terminals in lattice]
+        self._present = set().union(*lattice)
 
     def matches(self, rule: str, start: int) -> list[Match]:
         """Return the cheapest match of a rule for each end and value, cheapest first."""
         lattice, known = self.lattice, self._matches
+        if (before := known[start].get(f"<{rule}>")) is not None:
+            return before
         found: list[Match] = []
         known[start][f"<{rule}>"] = found
         queue: list[tuple[float, int, State, int, Value, Path]] = [
@@ -78,6 +81,8 @@ class Chart:
                 if first.isdisjoint(terminals):
                     continue
                 matches, target = known[node].get(key), arc.target
+                if not target.may_end and target.first.isdisjoint(self._present):
+                    continue
                 for end, read, more, arcs in (
                     self.matches(inner, node) if matches is None else matches
                 ):

@@ -38,7 +38,7 @@ class CodeReader:
                     steps.setdefault(key, []).extend((to, separator + text) for to, text in later)
         return steps
 
-    def matches(self, spellings: "Spellings", start: int) -> list[Match]:
+    def matches(self, chart: Chart, start: int) -> list[Match]:
         """Return the codes that start at a node, cheapest first."""
         found: dict[tuple[int, str], Match] = {}
         queue: list[tuple[float, int, int, str, Path]] = [(0.0, start, START, "", ())]
@@ -52,7 +52,7 @@ class CodeReader:
             for last, ending in self._steps(state)[""]:
                 if code and last in self.pattern.final:
                     found.setdefault((node, code + ending), (node, code + ending, cost, path))
-            for end, characters, more, arcs in spellings[node]:
+            for end, characters, more, arcs in chart.matches("code_part", node):
                 reached = {(state, "")}
                 for each in characters:
                     reached = {
@@ -64,16 +64,6 @@ class CodeReader:
                     total = cost + more + _SEPARATOR_COST * (len(text) - len(characters))
                     heappush(queue, (total, end, to, code + text, path + arcs))
         return list(found.values())
-
-
-class Spellings(dict[int, list[Match]]):
-    """The characters that can be read from each node of a lattice, found when first asked for."""
-
-    def __init__(self, chart: Chart) -> None:
-        self.chart = chart
-
-    def __missing__(self, node: int) -> list[Match]:
-        return self.setdefault(node, self.chart.matches("spelling", node))
 
 
 def _names(grammar: Grammar, rule: str) -> dict[str, str]:

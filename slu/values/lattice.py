@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from slu.domain.text import tokens
 from slu.graph.wordgraph import EPSILON, WordGraph
 from slu.values.chart import SOUND_COST, Chart, Lattice, Path
-from slu.values.codes import Spellings
 from slu.values.grammar import Grammar
 
 # At most this many words can come next, over any run of empty arcs: the likeliest.
@@ -87,7 +86,7 @@ class GraphLattice:
                 continue
             for cost, path in following[node]:
                 add(self.starts[node] - 1, path[-1], 0, cost, path)
-        self.spellings = Spellings(Chart(grammar, self.lattice))
+        self.chart = Chart(grammar, self.lattice)
         self._posteriors: list[float] = graph.posteriors().tolist() if self.arcs else []
 
     def words(self, path: Path) -> tuple[str, ...]:

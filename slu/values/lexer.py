@@ -22,7 +22,7 @@ _RUN = regex.compile(
     # Unicode folds 2½ to 21⁄2, whose numerator is one digit.
     rf"(?P<digits>\d+(?=\d⁄)|\d+)|(?P<letters>{_LETTERS})|[{UNSPACED}]\p{{M}}*"
     r"|(?<=\d)[-.,:/](?=\d)|(?<![\d\p{Latin}.])\.(?=\d)|(?<![\d\p{Latin}-])-(?=\.?\d)|^[:/]$"
-    r"|[%#&@*]|[^\p{P}]"
+    rf"|(?<=[{UNSPACED}]):|[%#&@*]|[^\p{{P}}]"
 )
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _SHORTEST_WITH_INITIAL = 3

@@ -13,7 +13,7 @@ from slu.domain.ontology import Ontology, Slot
 from slu.domain.quantities import Quantity, ValueType, format_quantity, parse_quantity, parse_range
 from slu.errors import InputError
 from slu.values.chart import Chart, Match, text_lattice
-from slu.values.codes import ANY_CODE, CodeReader, Spellings, spell_out
+from slu.values.codes import ANY_CODE, CodeReader, spell_out
 from slu.values.grammar import has_grammar, load_grammar
 from slu.values.notation import Bounds, Value
 from slu.values.resolution import meanings
@@ -43,26 +43,28 @@ class ValueReader:
         self.kind, self.ends = kind, ends
         self.grammar = load_grammar(language)
         self.codes = CodeReader(pattern or ANY_CODE) if kind == "code" else None
+        self._parse = lru_cache(maxsize=1 << 14)(self._parse_phrase)
         self._range = lru_cache(maxsize=64)(lambda today: parse_range(ends, kind, today))
 
     def read(self, text: str, now: datetime = FIXED_NOW) -> list[Reading]:
         """Return the readings of a whole phrase, likeliest first."""
-        if len(text) > MAX_PHRASE:
-            return []
-        words = map(self.grammar.lexer.pieces, _LEADING_MINUS.sub("-", text).split())
-        lattice = text_lattice(self.grammar, words, by_sound=bool(self.codes))
         costs: dict[str, float] = {}
-        for end, value, cost, _ in self.matches(Spellings(Chart(self.grammar, lattice)), 0):
-            if end == len(lattice) - 1:
-                for each, more in self.values(value, now):
-                    costs[each] = min(cost + more, costs.get(each, math.inf))
+        for _, parsed, cost, _ in self._parse(text) if len(text) <= MAX_PHRASE else ():
+            for value, more in self.values(parsed, now):
+                costs[value] = min(cost + more, costs.get(value, math.inf))
         return sorted(map(Reading._make, costs.items()), key=lambda reading: reading.cost)
 
-    def matches(self, spellings: Spellings, start: int) -> list[Match]:
+    def _parse_phrase(self, text: str) -> list[Match]:
+        words = map(self.grammar.lexer.pieces, _LEADING_MINUS.sub("-", text).split())
+        chart = Chart(self.grammar, text_lattice(self.grammar, words, by_sound=bool(self.codes)))
+        matches = self.matches(chart, 0)
+        return [each for each in matches if each[0] == len(chart.lattice) - 1]
+
+    def matches(self, chart: Chart, start: int) -> list[Match]:
         """Return the type's phrases that start at a node of a lattice."""
         if self.codes:
-            return self.codes.matches(spellings, start)
-        return spellings.chart.matches(self.kind, start)
+            return self.codes.matches(chart, start)
+        return chart.matches(self.kind, start)
 
     def values(self, parsed: Value, now: datetime) -> list[Reading]:
         """Return what a match can mean within the range."""

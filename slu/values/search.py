@@ -23,7 +23,7 @@ from slu.values.reader import FIXED_NOW, Reading, ValueReader, slot_reader
 # A word of this many phones may also stand for a counted word that is one phone away.
 _LONG_WORD = 4
 _NEAR_COST = 3.0
-_LEFT_OVER = 3.0
+_LEFT_OVER = 5.0
 
 
 class ValueSpan(NamedTuple):
@@ -82,7 +82,7 @@ def find_spans(reader: ValueReader, lattice: GraphLattice, now: datetime) -> lis
     spans = []
     for node, start in enumerate(lattice.starts):
         best: dict[tuple[int, str], tuple[float, Path]] = {}
-        for end, parsed, cost, path in reader.matches(lattice.spellings, start):
+        for end, parsed, cost, path in reader.matches(lattice.chart, start):
             for value, more in reader.values(parsed, now) if end in lattice.graph_nodes else ():
                 found = cost + more, path
                 best[end, value] = min(found, best.get((end, value), found))

@@ -13,37 +13,46 @@ import regex
 from numpy.typing import NDArray
 
 from slu.domain.text import UNSPACED
-from slu.graph.wordgraph import WordGraph
+from slu.graph.wordgraph import EPSILON, WordGraph
 from slu.kernels import kernel
 from slu.values.chart import Path
 from slu.values.grammar import load_grammar
 from slu.values.lattice import GraphLattice, listed_alikes
-from slu.values.lexer import ANY, plain
+from slu.values.lexer import ANY, WORD, plain
 
 type Ints = NDArray[np.int32]
 type Floats = NDArray[np.float32]
 
 MAX_CHARACTERS = 64
-SHORTLIST = 150
+SHORTLIST = 120
 
 # The symbol of an arc that passes over a word.
 _SKIP = -1
+_SHARPNESS = 0.15
+_USUAL_PAIR = 0.45
+_LEAST_SCORE = 0.01
 _WORDS = regex.compile(r"[\p{L}\p{M}\p{Nd}]+")
 _HAS_NO_SPELLING = regex.compile(f"[{UNSPACED}]")
 
 
 class Prices(NamedTuple):
-    """Costs are negative log weights. `gain` is what each aligned character earns."""
+    """What each step of an alignment costs, as a negative log weight."""
 
-    gain: float = 2.0
+    # What each aligned character earns, so that a longer match beats a shorter one.
+    gain: float = 1.2
     replaced: float = 4.0
     confused: float = 2.2
-    extra: float = 2.0
-    missing: float = 1.5
-    cut_short: float = 0.3
-    skipped_word: float = 1.5
-    in_word: float = 0.15
-    graph_scale: float = 1.0
+    extra: float = 2.5
+    missing: float = 2.4
+    # A character that is missing at the end of the value.
+    cut_short: float = 0.4
+    # A word that the value leaves unexplained, and each of its letters.
+    skipped_word: float = 1.6
+    skipped_letter: float = 0.3
+    # A word that is read as its letters, and each of those after the first.
+    word: float = 0.5
+    in_word: float = 0.2
+    graph_scale: float = 1.5
 
 
 PRICES = Prices()
@@ -53,7 +62,7 @@ class SpeltValue(NamedTuple):
     """A listed value, and the words between two nodes of a graph that spell it best.
 
     `cost` prices sound-alikes and edits, and is 0 for a value that is spelt exactly. `score` ranks:
-    it is the gain of the aligned characters, less the cost and the path's shortfall in the graph.
+    it is how much better the whole graph is explained with this value than with none.
     """
 
     value: str
@@ -66,14 +75,17 @@ class SpeltValue(NamedTuple):
 
 
 class _Characters(NamedTuple):
-    """A lattice whose arcs are sorted so that all into a node come before any out of it."""
+    """A lattice whose arcs are sorted so that all into a node come before any out of it.
+
+    `entry` and `exit` price the words before and after a node, which a value leaves unexplained.
+    """
 
     source: Ints
     target: Ints
     symbol: Ints
     cost: Floats
     entry: Floats
-    is_exit: NDArray[np.bool_]
+    exit: Floats
 
 
 @kernel
@@ -81,10 +93,13 @@ def _pair_weights(lattice: _Characters, likeness: Floats) -> Floats:
     """Return, for each pair of symbols, how well the lattice has one just before the other."""
     size = len(likeness)
     last = np.zeros((len(lattice.entry), size), np.float32)
-    pairs = np.zeros((size, size), np.float32)
+    pairs, spent = np.zeros((size, size), np.float32), np.zeros(len(last), np.float32)
     for arc in range(len(lattice.source)):
         before, after = last[lattice.source[arc]], last[lattice.target[arc]]
-        weight, symbol = np.exp(-0.3 * lattice.cost[arc]), lattice.symbol[arc]
+        source, symbol = lattice.source[arc], lattice.symbol[arc]
+        # Every letter of a word bears the cost of the whole word so far.
+        cost = lattice.cost[arc] + (0 if lattice.entry[source] < np.inf else spent[source])
+        spent[lattice.target[arc]], weight = cost, np.exp(-_SHARPNESS * cost)
         for one in range(size):
             after[one] = max(after[one], 0.5 * before[one])
         for other in range(size if symbol != _SKIP else 0):
@@ -98,14 +113,15 @@ def _pair_weights(lattice: _Characters, likeness: Floats) -> Floats:
 
 @kernel
 def _overlaps(pairs: Floats, symbols: Ints, first: Ints) -> Floats:
-    """Score each form by its pairs. Its start counts most, since speakers often stop early."""
-    found = np.zeros(len(first) - 1, np.float32)
-    for form in range(len(found)):
+    """Score each form twice: by the pairs of its best start, and by the mean of all its pairs."""
+    found = np.zeros((2, len(first) - 1), np.float32)
+    for form in range(len(first) - 1):
         total, before = 0.0, symbols[first[form]]
-        for at in range(first[form], first[form + 1]):
-            total += pairs[before, symbols[at]] - 0.35
-            found[form], before = max(found[form], total), symbols[at]
-        found[form] += 0.5 * total
+        for at in range(first[form] + 1, first[form + 1]):
+            total += pairs[before, symbols[at]] - _USUAL_PAIR
+            found[0, form], before = max(found[0, form], total), symbols[at]
+        found[0, form] += 0.3 * total
+        found[1, form] = total / (first[form + 1] - first[form])
     return found
 
 
@@ -136,9 +152,9 @@ def _align(
                     after[at], steps[at] = read, 2 * arc + 1
             reach = min(before[at], reach + prices.missing)
     best = np.inf, 0, 0
-    for node in range(len(lattice.is_exit)):
-        for at in range(1, size + 1 if lattice.is_exit[node] else 0):
-            total = table[node, at] + (size - at) * prices.cut_short
+    for node in range(len(lattice.exit)):
+        for at in range(1, size + 1 if lattice.exit[node] < np.inf else 0):
+            total = table[node, at] + (size - at) * prices.cut_short + lattice.exit[node]
             if total < best[0]:
                 best = total, node, at
     return best
@@ -185,20 +201,32 @@ class SpellingIndex:
 
     def _characters(self, lattice: GraphLattice) -> tuple[_Characters, list[Path]]:
         """Return the lattice of characters, and the graph's arcs under each of its arcs."""
-        prices, entries = self._prices, [math.inf] * len(lattice.starts)
-        entries[0] = 0.0
-        for (source, target, _, _), cost in zip(lattice.arcs, lattice.costs, strict=True):
-            entries[target] = min(entries[target], entries[source] + cost)
+        prices = self._prices
+        skips = [
+            cost + (word != EPSILON) * prices.skipped_word + len(word) * prices.skipped_letter
+            for (_, _, word, _), cost in zip(lattice.arcs, lattice.costs, strict=True)
+        ]
+        others = [math.inf] * (len(lattice.starts) - 1)
+        before, after = [0.0, *others], [*others, 0.0]
+        for (source, target, _, _), cost in zip(lattice.arcs, skips, strict=True):
+            before[target] = min(before[target], before[source] + cost)
+        for (source, target, _, _), cost in zip(lattice.arcs[::-1], skips[::-1], strict=True):
+            after[source] = min(after[source], after[target] + cost)
         nodes = [
             node for node in range(len(lattice.lattice)) if node - 1 not in lattice.graph_nodes
         ]
         number, size = {node: n for n, node in enumerate(nodes)}, len(nodes)
         rows, paths = [], []
         for node in nodes:
-            for end, _, cost, path in lattice.lattice[node].get(ANY, ()):
-                rows.append((number[node], number[end], _SKIP, cost + prices.skipped_word))
+            for end, _, _, path in lattice.lattice[node].get(ANY, ()):
+                cost = sum(skips[arc] for arc in path) if path else prices.skipped_word
+                rows.append((number[node], number[end], _SKIP, cost))
                 paths.append(path)
-            for end, characters, cost, path in lattice.spellings[node]:
+            runs = lattice.lattice[node].get(WORD, ())
+            for end, characters, cost, path in (
+                *lattice.chart.matches("spelling", node),
+                *((end, run, cost + prices.word, path) for end, run, cost, path in runs if run[1:]),
+            ):
                 source = number[node]
                 for position, each in enumerate(characters, 1):
                     is_last = position == len(characters)
@@ -207,12 +235,12 @@ class SpellingIndex:
                     rows.append((source, target, symbol, cost))
                     paths.append(path)
                     source, cost, path = target, prices.in_word * each.isalpha(), ()
-        entry, is_exit = np.full(size, np.inf, np.float32), np.zeros(size, np.bool_)
+        ends = np.full((2, size), np.inf, np.float32)
         for node, graph_node in lattice.graph_nodes.items():
-            entry[number[node]], is_exit[number[node]] = entries[graph_node], True
+            ends[:, number[node]] = before[graph_node], after[graph_node]
         table = np.array(rows, np.float32).reshape(-1, 4).T
         source, target, symbol = table[:3].astype(np.int32, order="C")
-        return _Characters(source, target, symbol, table[3].copy(), entry, is_exit), paths
+        return _Characters(source, target, symbol, table[3].copy(), ends[0], ends[1]), paths
 
     def search(self, graph: WordGraph, count: int = 5) -> list[SpeltValue]:
         """Return the values that the graph spells best, by falling score, which is above 0."""
@@ -222,12 +250,12 @@ class SpellingIndex:
         lattice = GraphLattice(graph, self._grammar, alikes, prices.graph_scale)
         characters, paths = self._characters(lattice)
         overlaps = _overlaps(_pair_weights(characters, self._likeness), self._symbols, self._first)
-        kept = min(max(SHORTLIST, count), len(overlaps))
-        forms = np.sort(np.argpartition(-overlaps, kept - 1)[:kept]).astype(np.int32)
+        kept = min(max(SHORTLIST, count), len(self._values))
+        forms = np.unique(np.argpartition(-overlaps, kept - 1)[:, :kept]).astype(np.int32)
         totals = _totals(characters, self._symbols, self._first, forms, prices, self._pricing)
         found: dict[str, SpeltValue] = {}
         for rank in np.argsort(totals, kind="stable"):
-            if len(found) == count or totals[rank] >= 0:
+            if len(found) == count or totals[rank] >= characters.exit[0] - _LEAST_SCORE:
                 break
             if (value := self._values[forms[rank]]) not in found:
                 found[value] = self._trace(int(forms[rank]), lattice, characters, paths)
@@ -242,17 +270,17 @@ class SpellingIndex:
         back = np.empty(table.shape, np.int32)
         total, node, at = _align(characters, symbols, prices, self._pricing, table, back)
         path: Path = ()
-        aligned = 0
+        outside = float(characters.exit[node])
         while back[node, at] >= 0:
             arc, has_read = divmod(int(back[node, at]), 2)
             node, path = int(characters.source[arc]), paths[arc] + path
             if has_read:
                 at = int(np.argmin(table[node, :at] - prices.missing * np.arange(at)))
-                aligned += 1
-        shortfall = float(characters.entry[node]) + lattice.path_cost(path)
-        cost = max(0.0, round(total + aligned * prices.gain - shortfall, 4))
+                outside -= prices.gain
+        outside += float(characters.entry[node]) + lattice.path_cost(path)
+        cost, score = max(0.0, round(total - outside, 4)), float(characters.exit[0]) - total
         while not lattice.words(path[:1]):
             path = path[1:]
         place = lattice.arcs[path[0]].source, lattice.arcs[path[-1]].target
         words, probability = lattice.words(path), lattice.probability(path)
-        return SpeltValue(self._values[form], *place, words, probability, cost, -total)
+        return SpeltValue(self._values[form], *place, words, probability, cost, score)

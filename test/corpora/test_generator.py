@@ -1,5 +1,6 @@
 import contextlib
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from slu.corpora.templates import Parser
 from slu.domain.items import format_items
 from slu.domain.ontology import Ontology, Slot
 from slu.errors import InputError
+from slu.values.reader import resolve_label
 
 HEAD = """
 language: es
@@ -51,6 +53,25 @@ def generate(write):
 )
 def test_the_syntax(generate, sentence, expected):
     assert {turn.text: format_items(turn.items) for turn in generate(sentence)} == expected
+
+
+def test_a_typed_slot_draws_from_its_grammar_and_its_examples(write):
+    slots = """slots:
+  guests: {type: number, range: [2, 9]}
+  day: {type: date, values: [whenever]}
+  flight: {type: code, pattern: "[A-Z]{2}[0-9]{3}"}"""
+    sentences = "sentences: ['{guests} on {day} by {flight}']\ngenerate: {train: 200}"
+    corpus = generator.read(write("domain.yaml", f"language: en\n{slots}\n{sentences}"))
+    labels = [[item.value for item in turn.items] for turn in corpus.sets["train"]]
+    for turn, (guests, day, flight) in zip(corpus.sets["train"], labels, strict=True):
+        assert turn.text == f"{guests} on {day} by {flight}"
+        resolved = [resolve_label(item, corpus.ontology) for item in turn.items]
+        assert 2 <= float(resolved[0].value) <= 9
+        assert (resolved[1] is None) == (day == "whenever")
+        assert re.fullmatch("[A-Z]{2}[0-9]{3}", resolved[2].value)
+    guests, days, flights = map(set, zip(*labels, strict=True))
+    assert {"4", "four", "whenever", "tomorrow"} <= guests | days
+    assert {" " in each for each in flights} == {True, False}
 
 
 def test_tags_mark_every_segment(generate):

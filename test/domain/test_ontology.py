@@ -13,6 +13,7 @@ def test_values_come_back_as_written(write, tmp_path):
     write("many.txt", "\ufeff" + "".join(f" v{n} \r\n" for n in range(50)))
     write("lexicon.txt", "v1 a b\n")
     slots = f"  a:\n    values:{listed}\n  b: {{values: many.txt, open: true}}\n  c:\n"
+    slots += "  d: {type: time, range: [09:00, 17:30]}\n  e: {type: code, pattern: '[A-C]{2}'}\n"
     path = write("o.yaml", f"language: no\npronunciations: lexicon.txt\nslots:\n{slots}")
     ontology = Ontology.load(path)
     assert ontology.language == "no"
@@ -66,11 +67,17 @@ def test_a_value_list_as_people_save_it(write):
         ("slots: {a: {valeus: [x]}}", "unknown key 'valeus'.*Did you mean 'values'"),
         ("slots: {a: {values: x.txt}}", "there is no file"),
         ("slots:\n  a: {}\n  a: {}", "o.yaml:4.*given twice"),
+        ("slots: {a: {range: [1, 2]}}", "slot a: a range needs the type"),
+        ("slots: {a: {type: number, range: [9, 2]}}", r"Write \[2, 9\]"),
+        ("slots: {a: {type: date, range: [2020-02-30, today]}}", "as in .1900-01-01, today"),
+        ("slots: {a: {type: time, range: ['09:00']}}", "its two ends"),
+        ("slots: {a: {type: number, pattern: A}}", "only a slot with 'type: code'"),
+        ("slots: {a: {type: code, pattern: 'A+'}}", r"in the pattern 'A\+': \+ cannot stand"),
         ("slots:\n\ta: {}", "o.yaml:3.*Indent with spaces"),
         ("acts: " + "[" * 60 + "]" * 60, "limit of 50"),
         ("acts: !!python/object/apply:os.getcwd []", "not valid YAML"),
     ],
-    ids=range(6),
+    ids=range(12),
 )
 def test_mistakes_are_explained(write, text, message):
     with pytest.raises(InputError, match=message):

@@ -20,6 +20,32 @@ def test_symbols_are_not_lost():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("an A-, not a B+ or an A", "en", "an a minus not a b plus or an a"),
+        ("C# and C++ e-mail", "en", "c sharp and c plus plus e mail"),
+        ("Ein- und Ausgang", "de", "ein und ausgang"),
+        ("A- и C#", "ru", "a- и c#"),
+        ("walk .75 miles.", "en", "walk .75 miles"),
+        ("on 20-3-2015 at 7:15", "en", "on 20-3-2015 at seven fifteen"),
+        ("7:15", "zh", "七 点 十 五"),
+    ],
+)
+def test_marks_that_change_a_value_are_kept(text, language, expected):
+    assert tokens(text, language) == expected.split()
+
+
+def test_tags_of_a_data_directory_count_the_parts_of_dates_and_times():
+    assert tokens("20-3-2015 7:15 A- C#") == ["20", "3", "2015", "7", "15", "a-", "c#"]
+
+
+@pytest.mark.parametrize(("code", "like"), [("en-gb", "en"), ("en-GB", "en"), ("fr-fr", "fr")])
+def test_a_language_may_be_named_with_its_region(code, like):
+    assert Pronouncer(code).phones(["tomato"]) == Pronouncer(like).phones(["tomato"])
+    assert Pronouncer(code).phones(["tomato"]) != Pronouncer("en-us").phones(["tomato"])
+
+
 @given(st.text(max_size=30), st.sampled_from([None, "en", "zh", "xx"]))
 def test_tokens_point_into_their_text(text, language):
     found = tokenize(text, language)

@@ -65,9 +65,9 @@ rules:
   digits_8: "<digits_4> [! &<digits_4>]"
   digits_16: "<digits_8> [! &<digits_8>]"
   chunk: "! <digits 1..8> | &<words 1..99999> | &<zero> | <double> <digit> ^2"
-  chunks_2: "! <chunk> [&<chunk>]"
-  chunks_4: "! <chunks_2 1..8> [&<chunks_2 1..7>]"
-  chunks: "! <chunks_4 1..8> [&<chunks_4 1..7>]"
+  chunks_2: "! <chunk> [&<chunk> @0.4]"
+  chunks_4: "! <chunks_2 1..8> [&<chunks_2 1..7> @0.4]"
+  chunks: "! <chunks_4 1..8> [&<chunks_4 1..7> @0.4]"
   two_digits: +<digits 2..2>
   zero_led: "<zero> <unit> | ! <zero> <zero> | <two_digits 0..9>"
 
@@ -133,15 +133,15 @@ rules:
   full_year: year=<count 1500..2999 1950..2035> |! year=<integer 1000..1499>
   year: |
     <full_year>
-    ! (yy=<small 10..99> | yy=<zero_led>) @1
+    ! (yy=<small 10..99> | yy=<zero_led>) @1.5
   separator: "! '/' | '-' | '.'"
   day_month: "! <day_number> (<separator> | @3) <month_number>"
   month_day: "! <month_number> (<separator> | @3) <day_number>"
   written_year: year=<integer 1000..2999 1950..2035>
   written_day: day=<two_digits 1..31 1..28>
   written_month: month=<two_digits 1..12>
-  packed_day_month: "! ddmmyyyy=<chunks 8..8> | ddmmyy=<chunks 6..6> @1"
-  packed_month_day: "! mmddyyyy=<chunks 8..8> | mmddyy=<chunks 6..6> @1"
+  packed_day_month: "! ddmmyyyy=<chunks 8..8> | ddmmyy=<chunks 6..6> @1.5"
+  packed_month_day: "! mmddyyyy=<chunks 8..8> | mmddyy=<chunks 6..6> @1.5"
   # A day and a month in the language's order, alone and then with a year.
   short_date: ""
   long_date: ""
@@ -150,8 +150,8 @@ rules:
     ! <full_year> [<separator>] <month_day> | yyyymmdd=<chunks 8..8> @5
     ! <short_date> | <long_date>
   before_year: "! <separator> | ','"
-  day_first: "! <day_month> [<before_year>] <year> | <packed_day_month> @4"
-  month_first: "! <month_day> [<before_year>] <year> | <packed_month_day> @4"
+  day_first: "! <day_number> (<separator> | @1.5) <month_number> [<before_year>] <year> | <packed_day_month> @2.5"
+  month_first: "! <month_number> (<separator> | @1.5) <day_number> [<before_year>] <year> | <packed_month_day> @2.5"
   span: "! (<count> | <one>) *<calendar_unit>"
   spans: "! <span> [[<and>] <span> [[<and>] <span>]]"
   date: <numeric_date> @2
@@ -180,5 +180,5 @@ rules:
     ! [<unwritten>] <letter> [<as_in> ?<initial>]
     ! [<unwritten>] (<digits> | &<zero> | &<words 1..9> | &<words 10..999999> @0.1)
     ! [<unwritten>] (<double> <character> ^2 | <triple> <character> ^3)
-    ! <any> <as_in> <initial> @2
-    ! <word 2..2> @0.8 | <word 3..3> @1.5 | <word 4..40> @2
+    ! <any> <as_in> <initial> @2 | <initial> @4
+  code_part: "! <spelling> | <word 2..2> @0.8 | <word 3..3> @1.5 | <word 4..40> @2"

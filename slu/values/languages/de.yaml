@@ -54,7 +54,7 @@ rules:
   ordinal: "! (der | die | das | den | dem) <position>"
   denominator: "! <half> +2 | <nth_stem 3..19> _el | viertel +4 | <cardinal 20..1000000000> _stel"
   fraction: "! <half> +1/2 @0.5 | [die] hälfte +1/2 | <one> /<denominator> @1"
-  mixed: "! <cardinal> ein (halb +1/2 | viertel +1/4) | <cardinal> drei viertel +3/4 | anderthalb +3/2"
+  mixed: "! <cardinal> ein (halb +1/2 | viertel +1/4) | <cardinal> drei viertel +3/4 @1.5 | anderthalb +3/2"
 
   hour_unit: "! stunden | stunde | std"
   time_unit: |

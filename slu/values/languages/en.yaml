@@ -17,11 +17,11 @@ lists:
     jay, kay, el | ell | elle, em, en, oh | owe, pee | pea, queue | cue | kew, are | ar, es | ess, tee | tea,
     you | ewe | yew, vee, double u | double you, ex, why | wye, zed | zee"]
   letter_alike: [A, 1, "hey | eh | eight | hay, beat | been | bead, she | seat | si, the | de | di | do | day,
-    he | eat | ear, if | of | have | off, ji | jee | she, age | each | eight | hate | edge | ache, hi | high | ai,
-    jane | day | jade | joy, okay | ok | que | cake | case | kate, al | hell | elf | ill | all | well | else,
+    he | eat | ear, if | of | have | off, ji | jee | she, age | each | eight | hate | edge | ache | hitch | itch, hi | high | ai,
+    jane | day | jade | joy, okay | ok | que | cake | case | kate, al | hell | elf | ill | all | well | else | out,
     am | um | i'm | him | them | and, and | in | an | end | anne | ann | then | '&' | '+', zero | or | owl | no | go,
     pete | pay | pi | peter, cute | you | qu | cube | key, our | or | ah | all | hour | art | car,
-    as | yes | is | ass | us | ice, ti | to | tree | the, new | who | do | too, we | the | ve | via,
+    as | yes | is | ass | us | ice, ti | to | tree | the, new | who | do | too | view, we | the | ve | via,
     , eggs | axe | next | sex, wife | wine | while | white | way, said | dead | set | that | zen | head"]
 
 rules:
@@ -190,7 +190,6 @@ rules:
   triple: "! triple | treble"
   as_in: "! for | as in | like | is for | as for | four @0.5"
   unwritten: "! capital | letter | number | dash | hyphen | space | slash | then @0.5"
-  spelling: "! v &5 @1.5"
 
 regions:
   gb uk au ie in nz za:
@@ -200,21 +199,22 @@ regions:
       ! <day_first> | <month_first> @1.5
 
 sounds:
-  one: won when want
+  one: won when want worn
   two: to too
-  three: tree free
-  four: for fore or
+  three: tree free through
+  four: for fore or full
   five: v fine hive
   six: sex sick sticks fix
-  eight: ate hate eat
+  eight: ate hate eat it
   nine: nein mine night
   ten: tan
   first: thirst fist
-  third: turd
+  third: turd bird
+  thirty: dirty
   fourth: forth
   fifth: fit
   sixth: sick
   ninth: night knight
   tenth: tent
 
-confusable: [BCDEGPTVZ3, FSX, MN, AH8, AJK, IY5, IR, QU2, O0, O4, LO, AE]
+confusable: [BCDEGPTVZ3, FSX, MN, AH8, AJK, IY5, IR, QU2, O0, O4, LO, AE, EIY, CK, CSZ, GJ]

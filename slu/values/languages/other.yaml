@@ -4,6 +4,7 @@ splitting: letters
 rules:
   unit: <below_1000 1..9>
   below_100: <below_1000 1..99>
+  zero_led: "! <integer 0..0> <integer 0..9>"
   long_date: |
     ! <day_number> '.' <month_number> '.' <full_year>
   time: "! <hour> [':'] <minute> [[':'] <second>] @0.5 | <hour> @1"
