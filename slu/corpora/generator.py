@@ -35,7 +35,7 @@ class Template(NamedTuple):
 
 
 def _pools[T](kept: list[T], held: list[T]) -> dict[str, tuple[list[T], list[T]]]:
-    """For each set, what training has and what it lacks. `valid` shares none with `test`."""
+    """Pair the training items with each set's held-out ones. `valid` and `test` share none."""
     own = {"train": [], "valid": held[1::2], "dev": held[::2], "test": held[::2]}
     return {name: (kept, own[name]) for name in SETS}
 
@@ -46,7 +46,7 @@ class Generator:
         self.ontology = Ontology.resolve(written, path)
         self.random = random.Random(written.generate.seed)
         self.path = path
-        self.meant = {
+        self.values_by_key = {
             name: {
                 match_key(form, written.language): value
                 for form, value in reversed(slot.forms().items())
@@ -107,12 +107,12 @@ class Generator:
         return self.random.choice(own if own and self.random.random() < 0.5 else kept)
 
     def _expand(self, part: Part, set_name: str) -> list[tuple[str, Item | None]]:
-        """Pieces of text, each with its item if it has one."""
+        """Expand a part at random into pieces of text, each with its item if it has one."""
         if isinstance(part, str):
             return [(part, None)]
         if isinstance(part, Value):
-            said = self._draw_phrase(part.label.slot or "", set_name)
-            return [(said, self._item(part.label, said))]
+            phrase = self._draw_phrase(part.label.slot or "", set_name)
+            return [(phrase, self._item(part.label, phrase))]
         option = self.random.choice(part.options)
         pieces = [piece for inner in option for piece in self._expand(inner, set_name)]
         text = "".join(text for text, _ in pieces)
@@ -120,23 +120,25 @@ class Generator:
             return pieces
         return [(text, self._item(part.label, " ".join(text.split())))]
 
-    def _item(self, label: Item, said: str) -> Item:
-        """A slot that takes values gets the words under its label, unless it is asked for."""
+    def _item(self, label: Item, phrase: str) -> Item:
+        """Give a label the value of its phrase, unless its slot takes none or is requested."""
         slot = self.ontology.slots.get(label.slot or "")
         if not slot or label.value or label.act == "request" or (slot.closed and not slot.values):
             return label
-        known = self.meant[label.slot or ""]
+        known = self.values_by_key[label.slot or ""]
         value = (
-            said if said in slot.synonyms else known.get(match_key(said, self.ontology.language))
+            phrase
+            if phrase in slot.synonyms
+            else known.get(match_key(phrase, self.ontology.language))
         )
-        if value and value != said and said in slot.values:
-            value = said
+        if value and value != phrase and phrase in slot.values:
+            value = phrase
         if value is None and slot.closed:
             raise InputError(
-                f"{self.path}: '{said}' is not a value of {label.slot}. "
-                f"{suggest(said, slot.values[:50])} Or write [{said}]({label.slot}=value)."
+                f"{self.path}: '{phrase}' is not a value of {label.slot}. "
+                f"{suggest(phrase, slot.values[:50])} Or write [{phrase}]({label.slot}=value)."
             )
-        return label.with_value(value or said)
+        return label.with_value(value or phrase)
 
     def turn(self, set_name: str, number: int) -> Turn:
         templates = [template for pool in self.templates[set_name] for template in pool]

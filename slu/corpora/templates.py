@@ -35,7 +35,7 @@ type Part = str | Value | Choice
 
 
 def labels(parts: list[Part]) -> set[Item]:
-    """Every label that an expansion can have."""
+    """Return every label that an expansion can have."""
     found: set[Item] = set()
     seen: set[int] = set()
     stack = list(parts)
@@ -127,7 +127,7 @@ class Parser:
         return Value(label)
 
     def label(self, text: str) -> Item:
-        """An item, a slot, `slot=value`, or an act."""
+        """Parse a label, which is an item, a slot, `slot=value` or an act."""
         name = text.partition("=")[0].strip()
         is_slot = "(" not in name and (name in self.ontology.slots or "=" in text)
         item = parse_item(f"{Item(self.act)}"[:-1] + f"{text})" if is_slot else text)

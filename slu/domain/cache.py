@@ -18,7 +18,7 @@ _VERSION = 2
 
 
 def cached(folder: Path | None, sources: Iterable[str], build: Callable[[], Arrays]) -> Arrays:
-    """What `build` gives, read-only, and kept under a name that follows from its `sources`."""
+    """Return the arrays of `build`, read-only, cached under a hash of their `sources`."""
     if folder:
         folder /= hashlib.sha256("\n".join([str(_VERSION), *sources]).encode()).hexdigest()[:24]
     if folder and folder.is_dir():

@@ -19,7 +19,7 @@ class Domain:
 
     @classmethod
     def load(cls, lang: Path) -> "Domain":
-        """Large lists are indexed once, and the indexes kept in the directory."""
+        """Load an ontology. The indexes of large lists are cached in its directory."""
         return cls(Ontology.load(lang), lang / FOLDER if lang.is_dir() else None)
 
     def __init__(self, ontology: Ontology, cache: Path | None = None) -> None:
@@ -34,26 +34,28 @@ class Domain:
         self.indexes = {slot: index for index, slots in self.lexicons for slot in slots}
         self.recover = lru_cache(maxsize=1 << 16)(self._recover)
 
-    def lookup(self, slot: str | None, heard: str) -> str | None:
-        """The slot's value that is spelt like `heard`."""
+    def lookup(self, slot: str | None, hypothesis: str) -> str | None:
+        """Return the slot's value that is spelt like a hypothesis, if there is one."""
         index = self.indexes.get(slot or "")
-        return index.lookup(heard) if index else None
+        return index.lookup(hypothesis) if index else None
 
     def spell(self, item: Item) -> Item:
-        """The item in the ontology's spelling. An open slot's value changes only by a synonym."""
+        """Respell an item as the ontology does. An open slot changes only by a synonym."""
         value = item.value and self.lookup(item.slot, item.value)
         if not value:
             return item
         slot = self.ontology.slots[item.slot or ""]
         return item if slot.open and value not in slot.synonyms else item.with_value(value)
 
-    def frame(self, findings: Iterable[ScoredItem]) -> list[ScoredItem]:
-        """Findings in the ontology's order, less those of ignored acts."""
-        by_item = {f.item: f for f in findings if f.item.act not in self.ontology.ignore}
+    def frame(self, scored_items: Iterable[ScoredItem]) -> list[ScoredItem]:
+        """Sort scored items into the ontology's order, and drop those of ignored acts."""
+        by_item = {
+            each.item: each for each in scored_items if each.item.act not in self.ontology.ignore
+        }
         return [by_item[item] for item in self.ontology.order(by_item)]
 
     def _recover(self, item: Item, threshold: float) -> tuple[Item, float] | None:
-        """The repaired item with its relative phone distance, or None if it is rejected."""
+        """Return the repaired item and its relative phone distance, or None to reject it."""
         if item.slot is None or item.value is None:
             return item, 0.0
         slot = self.ontology.slots.get(item.slot)

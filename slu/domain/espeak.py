@@ -84,7 +84,7 @@ def phonemes(word: str, language: str) -> list[str]:
 
 
 def speak(text: str, voice: str, words_a_minute: int, pitch: int, seed: int) -> tuple[bytes, int]:
-    """Speech as 16-bit samples, and their rate. `pitch` runs from 0 to 100."""
+    """Synthesise a text, and return 16-bit samples and their rate. `pitch` is from 0 to 100."""
     chunks = []
 
     @_CALLBACK

@@ -1,4 +1,4 @@
-"""The forms of one lexicon, found by spelling or by sound."""
+"""Looks up the forms of one lexicon by spelling or by sound."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -21,7 +21,7 @@ _MOST_UNCACHED = 1000
 
 
 class Match(NamedTuple):
-    """`distance` counts phone edits, and `relative` divides it by the phones that were heard."""
+    """`distance` counts phone edits, and `relative` divides it by the hypothesis's phones."""
 
     value: str
     distance: float
@@ -54,7 +54,7 @@ class SoundIndex:
         self._columns: dict[Phone, trie.Costs] = {}
 
     def costs(self, sound: Sound) -> trie.Costs:
-        """The price of each of the trie's symbols at each position of `sound`."""
+        """Return the substitution cost of each trie symbol at each position of `sound`."""
         for phone in sound:
             if phone not in self._columns:
                 prices = [substitution(phone, symbol) for symbol in self.symbols]
@@ -72,7 +72,7 @@ class ValueIndex:
     def __init__(
         self, forms: Mapping[str, str], pronouncer: Pronouncer, cache: Path | None = None
     ) -> None:
-        """`forms` maps what can be said to the value that it means."""
+        """`forms` maps each value and synonym to the value that it means."""
         self.cache = cache if len(forms) > _MOST_UNCACHED else None
         self.forms = forms
         self.pronouncer = pronouncer
@@ -80,7 +80,7 @@ class ValueIndex:
 
     @cached_property
     def by_key(self) -> dict[str, str]:
-        """Of forms that normalise alike, the first in the lexicon."""
+        """Map match keys to values. Of forms that normalise alike, the first listed wins."""
         return {
             match_key(form, self.language): value for form, value in reversed([*self.forms.items()])
         }
@@ -100,13 +100,16 @@ class ValueIndex:
 
         return cached(self.cache, ["ngrams", self.language, *self.forms], build)["hashes"]
 
-    def lookup(self, heard: str) -> str | None:
-        """The value that is spelt like this. The exact spelling wins."""
-        return self.forms.get(heard) or self.by_key.get(match_key(heard, self.language))
+    def lookup(self, hypothesis: str) -> str | None:
+        """Return the value that is spelt like a hypothesis. The exact spelling wins."""
+        return self.forms.get(hypothesis) or self.by_key.get(match_key(hypothesis, self.language))
 
-    def nearest(self, heard: str, threshold: float) -> Match | None:
-        """`minEditDist` of Algorithm 1. Ties go to the nearest spelling, then the first listed."""
-        sound = self.pronouncer.sound(tokens(heard, self.language))
+    def nearest(self, hypothesis: str, threshold: float) -> Match | None:
+        """Find the nearest value by sound (`minEditDist` of Algorithm 1).
+
+        Ties go to the nearest spelling, and then to the first listed.
+        """
+        sound = self.pronouncer.sound(tokens(hypothesis, self.language))
         index = self.by_sound
         if not sound:
             return None
@@ -115,7 +118,7 @@ class ValueIndex:
         )
         if not entries:
             return None
-        key = match_key(heard, self.language)
+        key = match_key(hypothesis, self.language)
         form = min(
             (index.forms[entry] for entry in sorted(entries)),
             key=lambda form: Levenshtein.distance(key, match_key(form, self.language)),

@@ -30,7 +30,7 @@ class Item(NamedTuple):
 
     @property
     def label(self) -> "Item":
-        """The item without its value: what a tag or a concept names."""
+        """Return the item without its value, as a tag or a concept names it."""
         return Item(self.act, self.slot)
 
     def with_value(self, value: str) -> "Item":
@@ -38,7 +38,7 @@ class Item(NamedTuple):
 
 
 def trim(name: str) -> str:
-    """Less spaces at either end, and with plain ones for the no-break spaces of pasted text."""
+    """Strip spaces at either end, and replace no-break spaces with plain ones."""
     return name.strip().replace("\xa0", " ")
 
 
@@ -57,7 +57,7 @@ def _unquote(name: str | None) -> str | None:
 
 
 def parse_items(text: str) -> list[Item]:
-    """The items of a `semantic` line, each once, in the order written."""
+    """Parse a `semantic` line into its distinct items, in the order written."""
     items, position = [], 0
     while position < len(text):
         match = _ITEM.match(text, position)

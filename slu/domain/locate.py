@@ -1,4 +1,4 @@
-"""Where a sentence's labelled values stand in it (Li 2019, section 2)."""
+"""Finds the spans of a sentence's labelled values (Li 2019, section 2)."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Located(NamedTuple):
 
 
 def occurrences(key: str, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The runs of tokens that spell a match key, wherever its spaces fall."""
+    """Yield the runs of tokens that spell a match key, wherever its spaces fall."""
     plain = [token.replace("'", "") for token in tokens]
     for start in range(len(plain)):
         offset = 0

@@ -19,7 +19,7 @@ def _hash(token: str) -> int:
 
 
 def hashes(words: Sequence[str]) -> Hashes:
-    """For each position and order, the hash of the n-gram that starts there.
+    """Hash the n-gram of each order that starts at each position.
 
     An empty word ends a sentence. An n-gram that runs over one, or over the end, is 0.
     """
@@ -33,7 +33,7 @@ def hashes(words: Sequence[str]) -> Hashes:
 
 
 def collect(sentences: Iterable[Sequence[str]]) -> Hashes:
-    """The sorted hashes of every n-gram."""
+    """Return the sorted hashes of every n-gram."""
     found = np.unique(hashes([word for sentence in sentences for word in (*sentence, "")]))
     return found[found > 0]
 

@@ -25,7 +25,7 @@ _LONGEST_INLINE = 30
 
 
 class SlotFile(Settings, frozen=True, omit_defaults=True):
-    """A slot as it is written. `values` is a list, or the name of a file of them."""
+    """Holds a slot as YAML gives it. `values` is a list, or the name of a file of them."""
 
     values: list[str] | str = []
     synonyms: dict[str, list[str] | str] = {}
@@ -44,7 +44,7 @@ class OntologyFile(Settings, frozen=True, omit_defaults=True):
     ignore: list[str] = []
 
     def files(self, directory: Path) -> list[Path]:
-        """The files that this one names."""
+        """Return the value lists and the lexicon that this file names."""
         names = [slot.values for slot in self.slots.values() if slot] + [self.pronunciations]
         return sorted({directory / name for name in names if isinstance(name, str)})
 
@@ -74,11 +74,11 @@ class Slot(msgspec.Struct, frozen=True):
 
     @property
     def closed(self) -> bool:
-        """Whether only the listed values are right."""
+        """Tell whether only the listed values are right."""
         return not self.open and self.type is None
 
     def forms(self) -> dict[str, str]:
-        """Everything that can be said for this slot, with the value that it means."""
+        """Map each value and synonym that can be spoken to the value that it means."""
         forms = {value: value for value in self.values if value not in self.unspoken}
         for value, synonyms in self.synonyms.items():
             for synonym in synonyms:
@@ -114,7 +114,7 @@ class Ontology(msgspec.Struct, frozen=True):
 
     @classmethod
     def resolve(cls, written: OntologyFile, path: Path) -> "Ontology":
-        """The ontology that the file at `path` describes."""
+        """Build the ontology that the file at `path` describes, reading the files it names."""
         for file in written.files(path.parent):
             if not file.is_file():
                 raise InputError(
@@ -134,8 +134,8 @@ class Ontology(msgspec.Struct, frozen=True):
                     )
             values = lists[slot.values] if isinstance(slot.values, str) else distinct(slot.values)
             synonyms = {
-                trim(value): list(distinct([said] if isinstance(said, str) else said))
-                for value, said in slot.synonyms.items()
+                trim(value): list(distinct([forms] if isinstance(forms, str) else forms))
+                for value, forms in slot.synonyms.items()
             }
             unspoken = distinct(slot.unspoken)
             if isinstance(slot.values, str):
@@ -191,7 +191,7 @@ class Ontology(msgspec.Struct, frozen=True):
 
     @classmethod
     def draft(cls, language: str, items: Iterable[Item]) -> "Ontology":
-        """From labels alone. Nothing says that the values seen are all, so slots are open."""
+        """Build an ontology from labels. They may lack values, so every slot is open."""
         acts: set[str] = set()
         seen: dict[str, set[str]] = {}
         for act, slot, value in items:
@@ -204,7 +204,7 @@ class Ontology(msgspec.Struct, frozen=True):
         return cls(language, sorted(acts) or [DEFAULT_ACT], slots)
 
     def lexicons(self) -> list[tuple[dict[str, str], list[str]]]:
-        """Each distinct list of forms, with the slots that share it."""
+        """Return each distinct list of forms, with the slots that share it."""
         groups: list[tuple[Slot, list[str]]] = []
         for name, slot in self.slots.items():
             for other, names in groups:
@@ -216,7 +216,7 @@ class Ontology(msgspec.Struct, frozen=True):
         return [(forms, names) for slot, names in groups if (forms := slot.forms())]
 
     def order(self, items: Iterable[Item]) -> list[Item]:
-        """Items as a frame lists them: those with no value first, then by slot and act."""
+        """Sort items for a frame: those with no value first, then by slot and act."""
         slots, acts = _ranks(self.slots), _ranks(self.acts)
         return sorted(
             dict.fromkeys(items),
@@ -260,7 +260,7 @@ def _ranks(names: Iterable[str]) -> Mapping[str, int]:
 
 
 def distinct(values: Iterable[str]) -> tuple[str, ...]:
-    """Each value once, trimmed."""
+    """Trim the values, and drop empty and repeated ones."""
     return tuple(dict.fromkeys(filter(None, map(trim, values))))
 
 

@@ -13,13 +13,13 @@ _NO_INITIAL = "_"
 
 @cache
 def split_syllable(syllable: str) -> tuple[str, ...]:
-    """`zhong1` as `zh ong`. Every syllable has two phones, so that readings line up."""
+    """Split `zhong1` into `zh ong`. Every syllable has two phones, so that readings line up."""
     match = _SYLLABLE.fullmatch(syllable.lower().replace("ü", "v"))
     return (match[1] or _NO_INITIAL, match[2]) if match else (syllable,)
 
 
 def from_lexicon(symbols: Sequence[str]) -> list[str]:
-    """The phones of a lexicon entry, written as syllables or as initials and finals."""
+    """Return the phones of a lexicon entry, which has syllables or initials and finals."""
     phones: list[str] = []
     for symbol in symbols:
         parts = split_syllable(symbol)
@@ -45,7 +45,7 @@ def _word_readings(word: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 14)
 def likely_readings(characters: Sequence[str]) -> list[str]:
-    """One syllable for each character, chosen by the word that it stands in."""
+    """Return one syllable for each character, chosen by the word that it stands in."""
     if all(len(all_readings(character)) == 1 for character in characters):
         return [all_readings(character)[0] for character in characters]
     # As `lazy_pinyin`, which spends most of its time on taking the tones off words it has met.

@@ -1,4 +1,4 @@
-"""How tokens sound: the user's lexicon, then pypinyin for Mandarin or espeak-ng."""
+"""Pronounces tokens from the user's lexicon, or else with pypinyin (Mandarin) or espeak-ng."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -14,7 +14,7 @@ type Sound = tuple[Phone, ...]
 
 
 def _merge(readings: Sequence[Sequence[str]]) -> Sound:
-    """The first reading, with what the others of its length have at each position."""
+    """Merge into the first pronunciation the phones of the others that have its length."""
     alike = [reading for reading in readings if len(reading) == len(readings[0])]
     return tuple(tuple(dict.fromkeys(column)) for column in zip(*alike, strict=True))
 
@@ -38,7 +38,7 @@ class Pronouncer:
         self._character = lru_cache(maxsize=None)(self._pronounce_character)
 
     def by_token(self, words: Sequence[str]) -> list[Sound]:
-        """One sound for each token."""
+        """Return the pronunciation of each token."""
         sounds: list[Sound] = []
         for is_han, group in groupby(words, self._is_han):
             run = tuple(group)
@@ -55,11 +55,11 @@ class Pronouncer:
         return tuple(phone for sound in self.by_token(words) for phone in sound)
 
     def phones(self, words: Sequence[str]) -> list[str]:
-        """The likeliest reading alone."""
+        """Return the phones of the likeliest pronunciation."""
         return [phone[0] for phone in self.sound(words)]
 
     def sounds(self, words: Sequence[str]) -> list[Sound]:
-        """`sound`, and each further reading that the lexicon gives for the whole phrase."""
+        """Return the phrase's pronunciation, and any others that the lexicon gives for it."""
         listed = self.lexicon.get(tuple(words), [])
         return list(dict.fromkeys([self.sound(words), *(_merge([each]) for each in listed[1:])]))
 

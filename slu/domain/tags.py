@@ -31,7 +31,7 @@ def _format_label(label: Item) -> str:
 
 @lru_cache(maxsize=4096)
 def parse_label(text: str) -> Item:
-    """`act(slot)`, or a bare slot, which takes the default act."""
+    """Parse `act(slot)`, or a bare slot, which takes the default act."""
     return parse_item(text) if "(" in text else Item(DEFAULT_ACT, text)
 
 
@@ -44,7 +44,7 @@ def to_tags(spans: Iterable[Span], length: int) -> list[str]:
 
 
 def to_spans(tags: Sequence[str]) -> list[Span]:
-    """As conlleval reads tags: an `I` that continues nothing starts a span. IOBES works too."""
+    """Read IOB or IOBES tags. As in conlleval, an `I` that continues nothing starts a span."""
     spans: list[Span] = []
     is_open = False
     for position, tag in enumerate(tags):
@@ -63,7 +63,7 @@ def to_spans(tags: Sequence[str]) -> list[Span]:
 
 
 def tagged_units(text: str, count: int) -> list[Token]:
-    """The parts of `text` that `count` tags stand for: its words, or else its tokens."""
+    """Return the parts of `text` that `count` tags stand for: its words, or else its tokens."""
     units = [Token(match[0], *match.span()) for match in re.finditer(r"\S+", text)]
     if len(units) != count:
         units = tokenize(text)
@@ -73,7 +73,7 @@ def tagged_units(text: str, count: int) -> list[Token]:
 
 
 def tag_text(text: str, spans: Iterable[Span]) -> list[str]:
-    """Spans of characters as the tags that `tagged_units` will read back."""
+    """Convert spans of characters to tags, one for each of the text's `tagged_units`."""
     units = tagged_units(text, len(tokenize(text)))
     return to_tags(in_units(spans, units), len(units))
 
@@ -83,7 +83,7 @@ def in_characters(spans: Iterable[Span], units: Sequence[Token]) -> list[Span]:
 
 
 def in_units(spans: Iterable[Span], units: Sequence[Token]) -> list[Span]:
-    """Spans of characters as spans of the units that they touch."""
+    """Convert spans of characters to spans of the units that they overlap."""
     found = []
     for start, end, label in spans:
         if inside := [i for i, unit in enumerate(units) if unit.start < end and unit.end > start]:

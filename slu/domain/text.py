@@ -47,13 +47,13 @@ class Token(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
-    """One spelling for all cases, widths and Unicode forms of a word."""
+    """Normalise a word's case, width and Unicode form."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", word).casefold())
     return str(_UNWRITTEN.sub("", folded)).replace("’", "'")
 
 
 def words(text: str) -> list[str]:
-    """The units that error rates count. Nothing is dropped."""
+    """Split a text into the units that error rates count, keeping its punctuation."""
     return [fold(word) for word in _WORD.findall(text)]
 
 
@@ -85,16 +85,16 @@ def tokens(text: str, language: str | None = None) -> list[str]:
 
 
 def too_long(count: int) -> str:
-    """Why an utterance of this many tokens is refused, if it is."""
+    """Return the reason to refuse an utterance of this many tokens, or an empty string."""
     message = f"it has {count} tokens, and the limit is {MAX_TOKENS}. Cut it into utterances."
     return message if count > MAX_TOKENS else ""
 
 
 def join(parts: Iterable[str]) -> str:
-    """Tokens as text, with no space beside a character of an unspaced script."""
+    """Join tokens with spaces, except beside a character of an unspaced script."""
     return str(_SPACE_BY_CHARACTER.sub("", " ".join(parts)))
 
 
 def match_key(text: str, language: str) -> str:
-    """What two spellings of one value share."""
+    """Return a key that is equal for all spellings of one value."""
     return "".join(tokens(text, language)).replace("'", "") or text.strip()

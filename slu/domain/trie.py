@@ -28,7 +28,7 @@ class Trie(NamedTuple):
     entries: Ints
 
     def is_sound(self, symbols: int, entries: int) -> bool:
-        """Whether a search stays inside the arrays, which the compiled code does not check."""
+        """Check that a search stays inside the arrays, which the compiled code does not."""
         size = len(self.symbol)
         shapes = [array.shape for array in self[:-1]]
         if not size or shapes != [(size,)] * 5 + [(size + 1,)] or self.entries.ndim != 1:
@@ -85,7 +85,7 @@ def _build(flat: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Int
 
 @kernel
 def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
-    """The least distance up to `limit`, and all entries at it.
+    """Return the least edit distance up to `limit`, and all entries at that distance.
 
     `cost[symbol, position]` prices a substitution. Insertions and deletions cost 1.
     """
@@ -129,9 +129,9 @@ def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
 
 @kernel
 def occurrences(trie: Trie, cost: Costs, is_edge: NDArray[np.bool_], rate: float) -> Costs:
-    """Entries that occur between two edges of a query, with at most `rate` edits for each symbol.
+    """Find the entries between two token edges of a query, with at most `rate` edits a symbol.
 
-    Gives the rows (entry, start, end, distance, length) of each entry's closest occurrences. A
+    Returns the rows (entry, start, end, distance, length) of each entry's closest occurrences. A
     prefix that is already well past that rate is given up.
     """
     size = cost.shape[1]
