@@ -8,7 +8,7 @@ from itertools import groupby
 from slu.domain.numbers import spell
 from slu.domain.patterns import START, Pattern
 from slu.domain.text import join
-from slu.values.chart import BEAM, Chart, Match, Path
+from slu.values.chart import Chart, Match, Path
 from slu.values.grammar import Grammar
 from slu.values.lexer import plain
 from slu.values.notation import Choice, Constant, Word
@@ -16,6 +16,8 @@ from slu.values.notation import Choice, Constant, Word
 ANY_CODE = "[A-Z0-9]{1,20}"
 # An optional space or hyphen is left out of the first reading.
 _SEPARATOR_COST = 0.1
+# Each state of the pattern keeps this many of the cheapest codes at each node.
+_BEAM = 5
 
 
 class CodeReader:
@@ -46,7 +48,7 @@ class CodeReader:
         while queue:
             cost, node, state, code, path = heappop(queue)
             seen = codes.setdefault((node, state), set())
-            if code in seen or len(seen) == BEAM:
+            if code in seen or len(seen) == _BEAM:
                 continue
             seen.add(code)
             for last, ending in self._steps(state)[""]:
@@ -57,7 +59,7 @@ class CodeReader:
                 for each in characters:
                     reached = {
                         (to, text + written)
-                        for at, text in sorted(reached)[:BEAM]
+                        for at, text in sorted(reached)[:_BEAM]
                         for to, written in self._steps(at).get(each, ())
                     }
                 for to, text in reached:

@@ -1,8 +1,11 @@
 """A language's data file, compiled to one automaton for each rule."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from slu.domain.numbers import has_number_words, spell
 from slu.schema import Settings, convert, read_yaml
@@ -79,6 +82,21 @@ def _read(name: str) -> LanguageFile:
     return convert(read_yaml(path), LanguageFile, path)
 
 
+def _with_library_numbers(file: LanguageFile, language: str) -> LanguageFile:
+    """Add the number words of num2words, and whatever it puts between 2000 and 1 in 2001."""
+
+    def words(number: int) -> str:
+        return spell(str(number), language).replace(",", "")
+
+    lists = {
+        name: (str(step), step, ",".join(words(n * step) for n in range(1, 1000)))
+        for name, step in (("below_1000", 1), ("thousands", 1000))
+    }
+    between = re.fullmatch(f"{re.escape(words(2000))}(.*){re.escape(words(1))}", words(2001))
+    rules = file.rules | {"and": between[1].strip(" -") if between else ""}
+    return replace(file, lists=lists | {"zero": ("0", 1, words(0))}, rules=rules)
+
+
 def _list_lines(first: str, step: int, entries: str) -> Iterator[str]:
     for number, entry in enumerate(entries.split(",")):
         value = (
@@ -116,16 +134,12 @@ class Grammar:
     def __init__(self, language: str) -> None:
         self.language, region = split_language(language)
         own = _read(self.language if has_grammar(language) else _OTHER)
-        lists = dict(own.lists)
         if not has_grammar(language) and has_number_words(self.language):
-            for name, step in (("below_1000", 1), ("thousands", 1000)):
-                spelt = (spell(str(n * step), self.language) for n in range(1, 1000))
-                lists[name] = str(step), step, ",".join(each.replace(",", "") for each in spelt)
-            lists["zero"] = "0", 1, spell("0", self.language)
+            own = _with_library_numbers(own, self.language)
         lines = {name: text.splitlines() for name, text in _read(_COMMON).rules.items()}
         for name, text in own.rules.items():
             lines[name] = [*lines.get(name, ()), *text.splitlines()]
-        for name, each in lists.items():
+        for name, each in own.lists.items():
             lines[name] = [*lines.get(name, ()), *_list_lines(*each)]
         for regions, rules in own.regions.items():
             if region in regions.split():
@@ -133,7 +147,7 @@ class Grammar:
         self.rules = {name: [parse_line(line) for line in each] for name, each in lines.items()}
         self.lexer = Lexer(own.splitting, own.variants)
         self.lexer.vocabulary = self.vocabulary = self._keys(self.rules)
-        self._lists = [name for name, (first, _, _) in lists.items() if not first.isalpha()]
+        self._lists = [name for name, (first, _, _) in own.lists.items() if not first.isalpha()]
         self.confusable = own.confusable
         # For a piece, the words of the grammar that recognisers mistake for it.
         self.sounds: dict[str, list[str]] = {}

@@ -173,8 +173,7 @@ rules:
     (half past minutes=30 | minutes=<offset> (past |! after) | minutes=<minus_offset> (to |! till | til | before | of @1)) <base_hour>
     ! half <hour> minutes=30 @0.5 | <hour> (and a half minutes=30 | and a quarter minutes=15)
     ! <hour> (<oclock> | and) minute=<small 1..59> [minutes] @1 | <hour> h <minute>
-    ! (<bare_clock> | <written_clock>) <oclock> | <zero> <unit_hundred> [hours] exact=1
-  unit_hundred: "! hour=<unit> hundred"
+    ! (<bare_clock> | <written_clock>) <oclock> | hour=<zero_led> hundred [hours] exact=1
   minus_offset: -<offset>
   moment: |
     <clock> <half_day>
