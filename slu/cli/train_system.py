@@ -38,7 +38,7 @@ def run(args: Namespace) -> None:
     training.domain.ontology.save(args.output / "lang")
     kind.train(settings, training, args.output)
     system = kind(settings, training.domain, args.output, args.device)
-    references, tuned = training.data("valid").semantic, {}
+    references, tuned = training.data("valid").resolved(training.domain.ontology), {}
     for input_name in inputs or ():
         utterances = list(training.utterances(input_name, "valid"))
         parameters = system.tune(utterances, [references[each.key] for each in utterances])

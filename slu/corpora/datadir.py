@@ -10,6 +10,7 @@ from pathlib import Path
 from slu.corpora.origin import Origin
 from slu.domain.items import Item, format_items, parse_items
 from slu.domain.ontology import Ontology
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span, in_characters, tagged_units, to_spans
 from slu.errors import InputError
 from slu.kaldi.nbest import Hypothesis, write_nbest
@@ -172,6 +173,25 @@ class DataDir:
     @cached_property
     def semantic(self) -> dict[str, list[Item]]:
         return self._parsed("semantic", parse_items)
+
+    def resolved(self, ontology: Ontology) -> dict[str, list[Item]]:
+        """Return `semantic` with its typed values resolved, which is what systems must give.
+
+        A label that cannot be read stays as it is, and so counts as missed.
+        """
+        if not any(slot.type for slot in ontology.slots.values()):
+            return self.semantic
+        from slu.values.reader import resolve_label
+
+        return {
+            key: list(
+                dict.fromkeys(
+                    resolve_label(item, ontology, self.now.get(key, FIXED_NOW)) or item
+                    for item in items
+                )
+            )
+            for key, items in self.semantic.items()
+        }
 
     @cached_property
     def context(self) -> dict[str, list[Item]]:

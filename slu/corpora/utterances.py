@@ -15,6 +15,7 @@ from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.parse import Parameters, Parse
 from slu.domain.privacy import listed_words, shared, without_private_values
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.text import join, tokens
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.store import read_graphs
@@ -50,7 +51,8 @@ def read_utterances(
         texts = read_parsed(graph_dir / "text", str, keys)
         graphs = islice(read_graphs(graph_dir, shard[0] if shard else None), len(texts))
     for key, graph in graphs:
-        yield Utterance(key, graph, texts.get(key, ""), data.context.get(key, ()), vectors.get(key))
+        context, now = data.context.get(key, ()), data.now.get(key, FIXED_NOW)
+        yield Utterance(key, graph, texts.get(key, ""), context, vectors.get(key), now=now)
 
 
 @dataclass

@@ -31,6 +31,7 @@ class ScoredItem(NamedTuple):
 class Parse:
     """A system's result. `spans` count characters of `text`, and `rejected` items fell just short.
 
+    `unknown` are slots whose words name no listed or readable value: their items have no value.
     `extra` holds what only one kind of system gives.
     """
 
@@ -39,6 +40,7 @@ class Parse:
     spans: list[Span] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
     rejected: list[ScoredItem] = field(default_factory=list)
+    unknown: list[ScoredItem] = field(default_factory=list)
 
     @property
     def items(self) -> list[Item]:
@@ -62,10 +64,10 @@ class Parse:
         )
         return math.prod([*(each.confidence for each in self.scored_items), *missed], start=1.0)
 
-    def _offsets(self) -> Iterator[dict[str, int | None]]:
+    def _offsets(self, each: list[ScoredItem]) -> Iterator[dict[str, int | None]]:
         """Yield where each item's words are in `text`: nowhere if they are on another path."""
         free = list(self.spans)
-        for item, words, _ in self.scored_items:
+        for item, words, _ in each:
             own = [span for span in free if self.text[span.start : span.end] == words]
             # Error elimination may have moved the value to another slot than its span's.
             span = min(own, key=lambda span: span.label != item.label, default=None)
@@ -74,9 +76,17 @@ class Parse:
             yield {"start": span.start if span else None, "end": span.end if span else None}
 
     def to_json(self, details: bool = False) -> dict[str, Any]:
-        placed = zip(self.scored_items, self._offsets(), strict=True)
-        items = [each.to_json() | offsets for each, offsets in placed]
-        brief = {"text": self.text, "confidence": round(self.confidence, 4), "items": items}
+        placed = zip(self.scored_items, self._offsets(self.scored_items), strict=True)
+        unknown = zip(self.unknown, self._offsets(self.unknown), strict=True)
+        brief = {
+            "text": self.text,
+            "confidence": round(self.confidence, 4),
+            "items": [each.to_json() | offsets for each, offsets in placed],
+            "unknown": [
+                {"act": item.act, "slot": item.slot, "heard": words} | offsets
+                for (item, words, _), offsets in unknown
+            ],
+        }
         if not details:
             return brief
         rejected = [scored.to_json() for scored in self.rejected]

@@ -5,12 +5,15 @@ A date counts days, a time seconds from midnight, and a duration seconds.
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from decimal import Context
 from fractions import Fraction
 from typing import Literal
 
 from slu.errors import InputError
+
+# What dates and times count from in a recipe that has no table `now`.
+FIXED_NOW = datetime(2027, 1, 6, 10, 0)
 
 type ValueType = Literal["number", "ordinal", "date", "time", "duration", "code"]
 type Quantity = int | Fraction

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
 
 from slu.domain.items import Item
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.text import MAX_TOKENS, Token, join, tokenize, too_long
 from slu.graph.wordgraph import WordGraph
 
@@ -15,7 +17,7 @@ from slu.graph.wordgraph import WordGraph
 class Utterance:
     """`text` is the top hypothesis as written, and `context` the system's previous turn.
 
-    One that is past a limit has an empty graph, and says why in `fault`.
+    One that is past a limit has an empty graph, and says why in `fault`. Dates count from `now`.
     """
 
     key: str
@@ -24,6 +26,7 @@ class Utterance:
     context: Sequence[Item] = ()
     acoustic: NDArray[np.float32] | None = None
     fault: str = ""
+    now: datetime = FIXED_NOW
 
     def __post_init__(self) -> None:
         if self.graph.nodes > MAX_TOKENS and (fault := too_long(self.graph.longest())):

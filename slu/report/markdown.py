@@ -23,6 +23,7 @@ TITLES = {
     "concept_error_rate": "Concept errors",
     "calibration_error": "ECE",
 }
+_MOST_TURNS = 8
 _LIBRARIES = ("slu", "torch", "numba", "espnet")
 
 
@@ -83,6 +84,14 @@ def _set_section(results: Results, name: str) -> Iterator[str]:
     role = ", which chose every setting" if name == "valid" else ""
     yield from (f"## {name} ({len(rows[0].seeds[0].items)} utterances{role})", "")
     yield from _table(header, lines)
+    if 1 < len(turns := results.by_context(rows[0])) <= _MOST_TURNS:
+        yield from ("Accuracy by the system's previous turn:", "")
+        titles = [f"{_as_text(turn) or 'none'} ({size})" for turn, (size, _) in turns.items()]
+        lines = [
+            [row.system, row.input, *(f"{x:.1f}" for _, x in results.by_context(row).values())]
+            for row in rows
+        ]
+        yield from _table(["System", "Input", *titles], lines)
 
 
 def _recognition(results: Results) -> Iterator[str]:

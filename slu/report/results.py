@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from slu.corpora.datadir import DataDir
-from slu.domain.items import Item, parse_item, read_semantic
+from slu.domain.items import Item, format_items, parse_item, read_semantic
 from slu.domain.locate import is_spoken
 from slu.domain.ontology import Ontology
 from slu.domain.tags import Span, in_units, tagged_units
@@ -151,6 +151,8 @@ class Results:
         self.report, self.settings = report, report.settings
         self.ontology = Ontology.load(Path(report.lang))
         self.data = {name: DataDir(Path(path)) for name, path in report.data.items()}
+        for data in self.data.values():
+            data.semantic = data.resolved(self.ontology)
         groups = defaultdict(list)
         for decode in (each for each in report.decodes if self.data[each.set].semantic):
             scored = score_decode(decode, self.data[decode.set], self.ontology)
@@ -162,6 +164,17 @@ class Results:
             for graphs in report.graphs
             if (data := self.data[graphs.set]).transcripts
         ]
+
+    def by_context(self, row: Row) -> dict[str, tuple[int, float]]:
+        """Return the number of utterances after each turn of the system, and their accuracy."""
+        data, right = self.data[row.set], defaultdict[str, list[Counts]](list)
+        for number, key in enumerate(data.semantic):
+            turn = format_items(data.context.get(key, ()))
+            right[turn] += [seed.items[number] for seed in row.seeds]
+        return {
+            turn: (len(counts) // len(row.seeds), scores(total(counts))["accuracy"])
+            for turn, counts in sorted(right.items())
+        }
 
     @cached_property
     def packed(self) -> tuple[str, str] | None:

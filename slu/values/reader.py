@@ -10,7 +10,14 @@ from typing import NamedTuple
 from slu.domain.items import Item
 from slu.domain.numbers import has_number_words
 from slu.domain.ontology import Ontology, Slot
-from slu.domain.quantities import Quantity, ValueType, format_quantity, parse_quantity, parse_range
+from slu.domain.quantities import (
+    FIXED_NOW,
+    Quantity,
+    ValueType,
+    format_quantity,
+    parse_quantity,
+    parse_range,
+)
 from slu.errors import InputError
 from slu.values.chart import Chart, Match, text_lattice
 from slu.values.codes import ANY_CODE, CodeReader, spell_out
@@ -19,8 +26,6 @@ from slu.values.notation import Bounds, Value
 from slu.values.resolution import meanings
 from slu.values.sampling import Sampler
 
-# What dates and times count from in a recipe that has no table `now`.
-FIXED_NOW = datetime(2027, 1, 6, 10, 0)
 MAX_PHRASE = 300
 
 _ATTEMPTS = 100

@@ -13,12 +13,13 @@ from rapidfuzz.distance import Levenshtein
 
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
+from slu.domain.quantities import FIXED_NOW
 from slu.graph.wordgraph import WordGraph
 from slu.values.chart import SOUND_COST, Path
 from slu.values.grammar import Grammar, load_grammar
 from slu.values.lattice import GraphLattice, listed_alikes
 from slu.values.lexer import BUILT_IN
-from slu.values.reader import FIXED_NOW, Reading, ValueReader, slot_reader
+from slu.values.reader import Reading, ValueReader, slot_reader
 
 # A word of this many phones may also stand for a counted word that is one phone away.
 _LONG_WORD = 4
