@@ -118,12 +118,30 @@ if stage 9 "Word graphs"; then
   run_queue
 fi
 
+# train_system OUT_ROOT NETWORK_ROOT [OPTIONS]   Trains $system with $seed.
+train_system() {
+  queue train_slu.sh --config "$conf/system.$system.yaml" --name "$system" --seed "$seed" \
+    --embeddings-config "$conf/embeddings.yaml" --embeddings exp/embeddings \
+    --networks "$2/${networks_of[$system]}" "${@:3}" \
+    "$lang" "$data/train" "$data/valid" "$1/$system/seed$seed"
+}
+
+# Generated sets are scored without their held-out templates and values. These are then put back,
+# for the real sets and the packed model. $refit is `none`, `all`, or `best` if no set is real.
+refit_system() {
+  train_system exp/refit/slu exp/refit/networks --put-back "$put_back" \
+    --tuned-as "${valid_is_generated:+exp/slu/$system/seed$seed}"
+}
+
 if stage 10 "SLU training"; then
+  [[ ! $put_back ]] || queue_step --name put_back --in "$lang" --in "$data/templates.json" \
+    --out "$put_back" -- slu put-back "$data" '{out}'
   for system in $systems; do for seed in $seeds; do
-    queue train_slu.sh --config "$conf/system.$system.yaml" --name "$system" --seed "$seed" \
-      --embeddings-config "$conf/embeddings.yaml" --embeddings exp/embeddings \
-      --networks "exp/networks/${networks_of[$system]}" \
-      "$lang" "$data/train" "$data/valid" "exp/slu/$system/seed$seed"
+    case $refit in
+      none) train_system exp/slu exp/networks --put-back "$put_back" ;;
+      all) train_system exp/slu exp/networks && refit_system ;;
+      best) train_system exp/slu exp/networks ;;
+    esac
   done; done
   run_queue
 fi
@@ -132,7 +150,7 @@ fi
 for_each_decode() {
   for system in $systems; do for seed in $seeds; do for input in ${inputs_of[$system]}; do
     for set in ${decoded_sets[$system/$input]}; do
-      model=exp/slu/$system/seed$seed decode=$model/decode_$input/$set
+      model=${scored_by[$set]}/$system/seed$seed decode=exp/slu/$system/seed$seed/decode_$input/$set
       "$1"
     done
   done; done; done
@@ -163,8 +181,9 @@ fi
 
 if stage 13 "Packing" && [[ $systems ]]; then
   choose_best
+  [[ $refit != best ]] || refit_system
   queue pack.sh --input "$input" --config "$conf/front_end.yaml" \
-    --encoder "${encoder:+dump/encoder/train}" "exp/slu/$system/seed$seed" exp/model
+    --encoder "${encoder:+dump/encoder/train}" "$final/$system/seed$seed" exp/model
   run_queue
   show_example
 fi

@@ -12,14 +12,16 @@
 #   --networks DIR       where the networks go (default: OUT_DIR_networks)
 #   --embeddings DIR     where the embeddings go (default: OUT_DIR_embeddings)
 #   --embeddings-config YAML   the keys of embeddings
+#   --put-back DIR       sentences from held-out templates (slu put-back), to learn from too
+#   --tuned-as DIR       a system whose tuning is taken over, since VALID_DIR has been learnt
 #   --ngpu N             train the networks on GPUs (default: 0)
 set -euo pipefail
 # shellcheck source=steps.sh
 . "${SLU_ROOT:-$(dirname "$0")/..}/local/steps.sh"
 
-options="config name seed graphs encoder networks embeddings embeddings_config ngpu"
+options="config name seed graphs encoder networks embeddings embeddings_config put_back tuned_as ngpu"
 config='' name='' seed=1 graphs=exp/graphs encoder=dump/encoder networks='' embeddings=''
-embeddings_config='' ngpu=${SLU_NGPU:-0}
+embeddings_config='' put_back='' tuned_as='' ngpu=${SLU_NGPU:-0}
 parse_options 4 "$@"
 lang=${args[0]} train=${args[1]} valid=${args[2]}
 networks=${networks:-${out}_networks} embeddings=${embeddings:-${out}_embeddings}
@@ -38,6 +40,7 @@ fi
 eval "$described"
 $is_acoustic || encoder=''
 common=(${config:+--config "$config"} --graphs "$graphs" ${encoder:+--encoder "$encoder"})
+common+=(${put_back:+--put-back "$put_back"})
 
 # reads DATA_DIR INPUT...   Adds a set's tables, and its utterances from those inputs, to `inputs`.
 reads() {
@@ -48,12 +51,12 @@ reads() {
     [[ $input == transcript ]] || inputs+=(--in "$graphs/$input/${1##*/}")
   done
 }
-inputs=(--in "$lang")
+inputs=(--in "$lang" --in "$put_back") beside=${train%"${train##*/}"}
 read -ra learnt <<< "$train_on"
 read -ra tuned <<< "$tuned_inputs"
 reads "$train"
 for set in $train_sets; do
-  [[ $set == train ]] && set=$train || set=${train%"${train##*/}"}$set
+  [[ $set == train ]] && set=$train || set=$beside$set
   reads "$set" "${learnt[@]}"
 done
 reads "$valid" "${learnt[@]}"
@@ -89,7 +92,8 @@ done
 
 reads "$valid" "${tuned[@]}"
 queue_step --name systems --cmd "${cmd:-${train_cmd:-slu job}}" --version "$version" \
-  --settings "$config" "${inputs[@]}" "${weights[@]}" --out "$out" -- \
+  --settings "$config" "${inputs[@]}" "${weights[@]}" --optional "${beside}templates.json" \
+  --in "${tuned_as:+$tuned_as/model.json}" --out "$out" -- \
   slu train-system "${common[@]}" ${name:+--name "$name"} --seed "$seed" "${parts[@]}" \
-  "$lang" "$train" "$valid" '{out}'
+  ${tuned_as:+--tuned-as "$tuned_as"} "$lang" "$train" "$valid" '{out}'
 finish

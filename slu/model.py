@@ -30,6 +30,7 @@ from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
 from slu.packed.description import FORMAT, Description
 from slu.packed.systems import KINDS
+from slu.packed.templates import TemplateMatcher
 from slu.schema import convert
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ class Model:
         self.system = KINDS[self.description.kind].load()(
             settings, self.domain, self._files, device
         )
+        self._templates = TemplateMatcher(self.directory, self.domain)
         self._device, self._audio = device, None
         if (path := self.directory / FRONT_END).exists():
             self._audio = convert(read_json(path), FrontEndSettings, path)
@@ -171,17 +173,19 @@ class Model:
         return utterance
 
     def decode(
-        self, utterances: Iterable[Utterance], input_name: str
+        self, utterances: Iterable[Utterance], input_name: str, templates: bool = True
     ) -> Iterator[tuple[str, Parse]]:
-        """Yield each key with its parse. A bad utterance is reported, and counts as empty."""
+        """Yield each key with its parse. A bad utterance is reported, and counts as empty.
+
+        Without `templates` the system answers alone, even a sentence that a template gives.
+        """
         if input_name not in self.description.inputs:
             known = suggest(input_name, self.description.inputs)
             raise InputError(f"the model was not tuned for the input '{input_name}'. {known}")
         parameters = self.description.inputs[input_name].parameters
         for batch in batched(utterances, BATCH):
-            yield from zip(
-                (each.key for each in batch), self._understand(batch, parameters), strict=True
-            )
+            for each, parse in zip(batch, self._understand(batch, parameters), strict=True):
+                yield each.key, self._templates.correct(each, parse) if templates else parse
 
     def _understand(self, batch: Sequence[Utterance], parameters: dict[str, float]) -> list[Parse]:
         good = [each for each in batch if not each.fault]

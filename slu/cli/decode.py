@@ -51,10 +51,12 @@ def run(args: Namespace) -> None:
         raise InputError(f"{args.model} reads acoustic features. Give them with --encoder.")
     encoder = args.encoder if is_acoustic else None
     utterances = read_utterances(args.data, args.graphs, encoder, model.domain.language, keys)
+    # The templates would answer every sentence that they generated, which would measure nothing.
+    is_real = not DataDir(args.data).is_generated
     semantic: dict[str, list[Item]] = {}
 
     def details() -> Iterator[str]:
-        for key, parse in model.decode(utterances, name):
+        for key, parse in model.decode(utterances, name, templates=is_real):
             semantic[key] = parse.items
             yield json.dumps({"key": key, **parse.to_json(details=True)}, ensure_ascii=False)
             if len(semantic) % BATCH == 0:

@@ -24,7 +24,7 @@ def run(args: Namespace) -> None:
     settings, data = arguments.settings(args.config, VoiceSettings), args.source
     home = args.home or args.output
     if data.is_file():
-        generator = Generator(data)
+        generator = Generator.load(data)
         # After the generator has held out its values, so that these sentences have none of them.
         generator.random.seed(f"{home.name} {settings.seed}")
         write_turns(args.output, (generator.turn("train", n) for n in range(settings.count)))

@@ -40,13 +40,16 @@ def add_training(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--graphs", type=Path, default="exp/graphs", help="holds INPUT/SET/")
     parser.add_argument("--encoder", type=Path, help="holds SET/feats.scp, for acoustic features")
+    parser.add_argument("--put-back", type=Path, help="an output of put-back, to learn from too")
     parser.add_argument("--device", default="cpu")
 
 
 def training(args: Namespace) -> "Training":
-    from slu.corpora.utterances import Training, Workspace
+    from slu.corpora.utterances import PUT_BACK, Training, Workspace
     from slu.domain.elimination import Domain
 
     directories = {name: getattr(args, name) for name in ("lang", "train", "valid")}
+    directories |= {PUT_BACK: args.put_back} if args.put_back else {}
     workspace = Workspace(args.train.parent, args.graphs, args.encoder, directories)
-    return Training(Domain.load(args.lang), workspace, args.seed, args.device)
+    whole = Training(Domain.load(args.lang), workspace, args.seed, args.device)
+    return whole.restricted(["train"], 0)

@@ -8,7 +8,9 @@ from pathlib import Path
 import msgspec
 
 from slu.cli import system_arguments
+from slu.corpora.utterances import System, Training
 from slu.domain import cache
+from slu.domain.templates import Grammar, load_grammars, save_grammars
 from slu.files import read_json
 from slu.graph.settings import FILE, TRANSCRIPT, InputSettings
 from slu.packed.description import Description, TunedInput
@@ -22,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     system_arguments.add_training(parser)
     parser.add_argument("--name", help="what to call the system; by default its kind")
     parser.add_argument("--part", type=Path, action="append", default=[], help="a trained network")
+    parser.add_argument("--tuned-as", type=Path, help="a system whose tuning to take over")
 
 
 def _input_settings(graphs: Path | None) -> InputSettings:
@@ -31,20 +34,29 @@ def _input_settings(graphs: Path | None) -> InputSettings:
     return convert(read_json(graphs / FILE), InputSettings, graphs / FILE)
 
 
+def _tune(system: System, training: Training, input_name: str) -> TunedInput:
+    references = training.data("valid").resolved(training.domain.ontology)
+    utterances = list(training.utterances(input_name, "valid"))
+    parameters = system.tune(utterances, [references[each.key] for each in utterances])
+    log.info("%s: %s", input_name, parameters)
+    return TunedInput(
+        _input_settings(training.workspace.graph_dir(input_name, "valid")), parameters
+    )
+
+
 def run(args: Namespace) -> None:
     _, name, settings, inputs = system_arguments.system(args.config)
     kind, training = KINDS[name].load(), system_arguments.training(args).packable()
     training.parts = args.part
     training.domain.ontology.save(args.output / "lang")
     kind.train(settings, training, args.output)
-    system = kind(settings, training.domain, args.output, args.device)
-    references, tuned = training.data("valid").resolved(training.domain.ontology), {}
-    for input_name in inputs or ():
-        utterances = list(training.utterances(input_name, "valid"))
-        parameters = system.tune(utterances, [references[each.key] for each in utterances])
-        log.info("%s: %s", input_name, parameters)
-        graphs = training.workspace.graph_dir(input_name, "valid")
-        tuned[input_name] = TunedInput(_input_settings(graphs), parameters)
+    if args.tuned_as:
+        tuned = Description.read(args.tuned_as).inputs
+    else:
+        system = kind(settings, training.domain, args.output, args.device)
+        tuned = {each: _tune(system, training, each) for each in inputs or ()}
+    grammars = load_grammars(args.train.parent)
+    save_grammars(args.output, [Grammar(each.sentences, each.phrases) for each in grammars])
     if (index := args.lang / cache.FOLDER).is_dir():
         unfinished = shutil.ignore_patterns("*.[0-9]*")
         shutil.copytree(index, args.output / "lang" / cache.FOLDER, ignore=unfinished)

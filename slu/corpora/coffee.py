@@ -88,7 +88,7 @@ def read(root: Path, others: str = "") -> Corpus:
         items = [Item(sentence.intent), *_values(tuple(tokens(sentence.text, "en")), forms)]
         train.append(Turn(f"order{number:04}", f"order{number:04}", sentence.text, items))
     if others:
-        generator = Generator(Path(others))
+        generator = Generator.load(Path(others))
         for number in range(1, len(train) // 3):
             text = generator.turn("train", number).text
             train.append(Turn(f"other{number:04}", f"other{number:04}", text, []))

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from slu.corpora import origin
@@ -13,6 +13,7 @@ from slu.corpora.summary import summarise
 from slu.corpora.transcripts import fill_transcripts
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology
+from slu.domain.templates import Grammar, save_grammars
 from slu.errors import InputError
 from slu.files import write_lines
 
@@ -47,14 +48,23 @@ def _split_missing_sets(output: Path, preferred: Collection[str]) -> list[str]:
         for name, data in sets.items()
         if name not in LEARNING_SETS
     )
-    missing = [name for name in (["valid"] if is_scored else ["valid", "dev"]) if name not in sets]
+    # Sentences split off a generated set would be in it again.
+    missing = [
+        name
+        for name in (["valid"] if is_scored or not real else ["valid", "dev"])
+        if name not in sets
+    ]
     if missing:
         split_off(train.path, missing, preferred or real or train.speakers.keys())
     return missing
 
 
 def complete(
-    output: Path, ontology: Ontology | None, language: str | None, preferred: Collection[str] = ()
+    output: Path,
+    ontology: Ontology | None,
+    language: str | None,
+    preferred: Collection[str] = (),
+    grammars: Sequence[Grammar] = (),
 ) -> None:
     """Split off the missing sets, and write the ontology, `origin.json` and the summary.
 
@@ -67,6 +77,7 @@ def complete(
         ontology = Ontology.draft(language or DEFAULT_LANGUAGE, training_items(output))
         log.info("drafted an ontology from the training labels, with every slot open")
     ontology.save(output / "lang")
+    save_grammars(output, list(grammars))
     generated = []
     for name, path in list_sets(output).items():
         fill_transcripts(path, ontology)
@@ -75,5 +86,9 @@ def complete(
             (path / GENERATED).unlink()
     Origin(split, generated, is_drafted, is_drafted and not language).save(output)
     summary = list(summarise(output))
+    if any(slot.type for slot in ontology.slots.values()):
+        from slu.values.reader import coverage_note
+
+        summary += filter(None, [coverage_note(ontology.language)])
     write_lines(output / _SUMMARY, summary)
     log.info("%s", "\n".join(summary))

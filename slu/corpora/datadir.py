@@ -12,6 +12,7 @@ from slu.domain.items import Item, format_items, parse_items
 from slu.domain.ontology import Ontology
 from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span, in_characters, tagged_units, to_spans
+from slu.domain.templates import Grammar
 from slu.errors import InputError
 from slu.kaldi.nbest import Hypothesis, write_nbest
 from slu.kaldi.tables import read_parsed, write_table
@@ -48,6 +49,7 @@ class Corpus:
     language: str
     sets: dict[str, list[Turn]]
     ontology: Ontology | None = None
+    grammars: list[Grammar] = field(default_factory=list)
 
 
 def is_data_directory(path: Path) -> bool:

@@ -4,20 +4,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from slu.domain.items import DEFAULT_ACT
 from slu.domain.ontology import OntologyFile
+from slu.domain.templates import Sentence
 from slu.schema import Settings
 
 Size = Annotated[int, Meta(ge=0, le=999_999)]
-
-
-class Sentence(Settings, frozen=True):
-    """`act` goes to the slots written without one. `items` are meant by the sentence as a whole."""
-
-    text: str
-    act: str = DEFAULT_ACT
-    items: str = ""
-    weight: Annotated[float, Meta(gt=0, le=1e6)] = 1.0
 
 
 class Generation(Settings, frozen=True):

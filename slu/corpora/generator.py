@@ -1,37 +1,35 @@
 """A corpus generated from `domain.yaml`, with templates and values held out of training."""
 
+import logging
 import random
 import re
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
-from slu.corpora.datadir import SETS, Corpus, Turn
-from slu.corpora.domainfile import DomainFile, Sentence
-from slu.corpora.templates import Choice, Parser, Part, Value, labels
-from slu.domain.items import Item, parse_items
+from msgspec.structs import replace
+
+from slu.corpora.datadir import LEARNING_SETS, SETS, Corpus, Turn
+from slu.corpora.domainfile import DomainFile, Generation
+from slu.domain.items import Item
 from slu.domain.ontology import Ontology
 from slu.domain.tags import Span, tag_text
+from slu.domain.templates import FILE, Grammar, Part, Sentence, Template, Value, takes_value
 from slu.domain.text import match_key
 from slu.errors import InputError, suggest
 from slu.schema import convert, read_yaml
 from slu.values.grammar import has_grammar
 from slu.values.reader import slot_reader
 
+log = logging.getLogger(__name__)
+
 # A short list, such as sizes or yes and no, is all wanted in training.
 _FEWEST_TO_HOLD_OUT = 20
 # The share of a typed slot's phrases that come from the grammar, where it lists examples too.
 _FROM_GRAMMAR = 0.5
-
-
-class Template(NamedTuple):
-    body: Choice
-    items: list[Item]
-    weight: float
-
-    @property
-    def meanings(self) -> set[Item]:
-        return labels([self.body]) | set(self.items)
+# A test set is drawn this many times over, and needs this many different sentences.
+_DRAWS, _FEWEST_TO_TEST = 20, 10
+# How often a held-out template is put back at the least, however small its weight.
+_LEAST_DRAWN = 5
 
 
 def _pools[T](kept: list[T], held: list[T]) -> dict[str, tuple[list[T], list[T]]]:
@@ -41,33 +39,43 @@ def _pools[T](kept: list[T], held: list[T]) -> dict[str, tuple[list[T], list[T]]
 
 
 class Generator:
-    def __init__(self, path: Path) -> None:
-        self.written = written = convert(read_yaml(path), DomainFile, path)
-        self.ontology = Ontology.resolve(written, path)
-        self.random = random.Random(written.generate.seed)
-        self.path = path
+    def __init__(
+        self, grammar: Grammar, ontology: Ontology, settings: Generation, path: Path
+    ) -> None:
+        self.ontology, self.settings, self.path = ontology, settings, path
+        self.random = random.Random(settings.seed)
         self.values_by_key = {
             name: {
-                match_key(form, written.language): value
+                match_key(form, ontology.language): value
                 for form, value in reversed(slot.forms().items())
             }
-            for name, slot in self.ontology.slots.items()
+            for name, slot in ontology.slots.items()
         }
-        self.templates = self._hold_out_templates([self._template(s) for s in written.sentences])
-        self.values: dict[str, dict[str, tuple[list[str], list[str]]]] = {}
-        for forms, names in self.ontology.lexicons():
-            self.values |= dict.fromkeys(names, self._hold_out_values(forms))
-
-    def _template(self, sentence: Sentence | str) -> Template:
-        sentence = Sentence(sentence) if isinstance(sentence, str) else sentence
         try:
-            parser = Parser(self.ontology, self.written.phrases, sentence.act)
-            items = parse_items(sentence.items)
-            for item in items:
-                parser.check(item)
-            return Template(parser.parse(sentence.text), items, sentence.weight)
+            self.parsed = [grammar.parse(sentence, ontology) for sentence in grammar.sentences]
         except InputError as error:
-            raise InputError(f"{self.path}: in '{sentence.text[:80]}': {error}") from None
+            raise InputError(f"{path}: {error}") from None
+        self.templates = self._hold_out_templates(self.parsed)
+        self.values: dict[str, dict[str, tuple[list[str], list[str]]]] = {}
+        for forms, names in ontology.lexicons():
+            self.values |= dict.fromkeys(names, self._hold_out_values(forms))
+        kept = set(map(id, self.templates["train"][0]))
+        held = {name: [*each["valid"][1], *each["test"][1]] for name, each in self.values.items()}
+        self.grammar = replace(
+            grammar,
+            size=settings.train,
+            held_out_sentences=[n for n, each in enumerate(self.parsed) if id(each) not in kept],
+            held_out_values={name: sorted(values) for name, values in held.items() if values},
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> "Generator":
+        written = convert(read_yaml(path), DomainFile, path)
+        sentences = [
+            Sentence(each) if isinstance(each, str) else each for each in written.sentences
+        ]
+        ontology = Ontology.resolve(written, path)
+        return cls(Grammar(sentences, written.phrases), ontology, written.generate, path)
 
     def _hold_out_templates(
         self, templates: list[Template]
@@ -78,7 +86,7 @@ class Generator:
         uses = Counter(label for template in templates for label in template.meanings)
         kept, held = [], list[Template]()
         for template in self.random.sample(templates, len(templates)):
-            room = len(held) + 1 <= self.written.generate.held_out * len(templates)
+            room = len(held) + 1 <= self.settings.held_out * len(templates)
             if room and template.meanings and all(uses[label] > 2 for label in template.meanings):
                 uses.subtract(template.meanings)
                 held.append(template)
@@ -88,7 +96,7 @@ class Generator:
 
     def _hold_out_values(self, forms: dict[str, str]) -> dict[str, tuple[list[str], list[str]]]:
         values = list(dict.fromkeys(forms.values()))
-        share = self.written.generate.held_out * (len(values) >= _FEWEST_TO_HOLD_OUT)
+        share = self.settings.held_out * (len(values) >= _FEWEST_TO_HOLD_OUT)
         held = self.random.sample(values, int(share * len(values)))
         unseen = set(held)
         return _pools([form for form, value in forms.items() if value not in unseen], held)
@@ -122,10 +130,9 @@ class Generator:
 
     def _item(self, label: Item, phrase: str) -> Item:
         """Give a label the value of its phrase, unless its slot takes none or is requested."""
-        slot = self.ontology.slots.get(label.slot or "")
-        if not slot or label.value or label.act == "request" or (slot.closed and not slot.values):
+        if not takes_value(label, self.ontology):
             return label
-        known = self.values_by_key[label.slot or ""]
+        slot, known = self.ontology.slots[label.slot or ""], self.values_by_key[label.slot or ""]
         value = (
             phrase
             if phrase in slot.synonyms
@@ -140,25 +147,71 @@ class Generator:
             )
         return label.with_value(value or phrase)
 
-    def turn(self, set_name: str, number: int) -> Turn:
-        templates = [template for pool in self.templates[set_name] for template in pool]
-        template = self.random.choices(templates, [each.weight for each in templates])[0]
+    def turn(self, set_name: str, number: int, template: Template | None = None) -> Turn:
+        templates = [each for pool in self.templates[set_name] for each in pool]
+        template = template or self.random.choices(templates, [t.weight for t in templates])[0]
         text, spans, items = "", [], list(template.items)
         for piece, item in self._expand(template.body, set_name):
             start, text = len(text), re.sub(r"\s+", " ", text + piece).lstrip()
             if item:
                 spans.append(Span(start, len(text), item.label))
                 items += [item] if item.act not in self.ontology.ignore else []
-        speaker = f"{set_name}{number % self.written.generate.speakers + 1:03}"
-        return Turn(
-            f"{speaker}_{number:06}", speaker, text.strip(), items, tags=tag_text(text, spans)
+        speaker = f"{set_name}{number % self.settings.speakers + 1:03}"
+        turn = Turn(
+            f"{speaker}_{number:06}", speaker, text.strip(), items, template.context or None
         )
+        turn.tags = tag_text(text, spans)
+        return turn
+
+    def new_turns(self, set_name: str, size: int, learnt: set[str]) -> list[Turn]:
+        """Draw up to `size` sentences whose keys are not among `learnt`, or none if few are."""
+        turns: list[Turn] = []
+        keys = set()
+        for _ in range(_DRAWS * size):
+            turn = self.turn(set_name, len(turns))
+            if (key := match_key(turn.text or "", self.ontology.language)) not in learnt:
+                turns.append(turn)
+                keys.add(key)
+            if len(turns) == size:
+                break
+        if len(keys) < min(_FEWEST_TO_TEST, size / 2):
+            log.info(
+                "there is no %s set: the templates give too few sentences that train lacks. "
+                "Add templates or values, or real sentences in test.csv",
+                set_name,
+            )
+            return []
+        return turns
+
+
+def held_out_turns(grammars: list[Grammar], ontology: Ontology) -> list[Turn]:
+    """Draw the sentences that `train` would have had, were nothing held out of it."""
+    turns: list[Turn] = []
+    for grammar in grammars:
+        generator = Generator(grammar, ontology, Generation(held_out=0), Path(FILE))
+        held = [generator.parsed[number] for number in grammar.held_out_sentences]
+        values = {
+            (slot, each) for slot, listed in grammar.held_out_values.items() for each in listed
+        }
+        weights = [each.weight for each in generator.parsed]
+        drawn = generator.random.choices(generator.parsed, weights, k=grammar.size)
+        for template in held * _LEAST_DRAWN + drawn:
+            turn = generator.turn("train", len(turns), template)
+            if template in held or any(item[1:] in values for item in turn.items or ()):
+                turn.key, turn.speaker = f"held_{turn.key}", f"held_{turn.speaker}"
+                turns.append(turn)
+    return turns
 
 
 def read(path: Path) -> Corpus:
-    generator = Generator(path / "domain.yaml" if path.is_dir() else path)
-    sizes = {name: getattr(generator.written.generate, name) for name in SETS}
+    generator = Generator.load(path / "domain.yaml" if path.is_dir() else path)
+    sizes, language = generator.settings, generator.ontology.language
     sets = {
-        name: [generator.turn(name, n) for n in range(size)] for name, size in sizes.items() if size
+        name: [generator.turn(name, n) for n in range(getattr(sizes, name))]
+        for name in LEARNING_SETS
     }
-    return Corpus(generator.ontology.language, sets, generator.ontology)
+    learnt = {match_key(turn.text or "", language) for turn in sets["train"]}
+    for name in ("dev", "test"):
+        sets[name] = generator.new_turns(name, getattr(sizes, name), learnt)
+    made = {name: turns for name, turns in sets.items() if turns}
+    return Corpus(language, made, generator.ontology, [generator.grammar])

@@ -17,6 +17,7 @@ from slu.corpora.merged_sets import Piece, write_merged
 from slu.corpora.origin import Origin
 from slu.corpora.repair import load_set, put_in_order
 from slu.domain.ontology import FILE, Ontology, Slot, distinct
+from slu.domain.templates import Grammar, load_grammars
 from slu.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -31,6 +32,7 @@ class Part:
     ontology: Ontology | None
     language: str | None
     split_off: Sequence[str] = ()
+    grammars: Sequence[Grammar] = ()
 
     @classmethod
     def load(cls, directory: Path) -> "Part":
@@ -40,7 +42,9 @@ class Part:
         ontology = Ontology.load(lang) if (lang / FILE).exists() else None
         language = ontology.language if ontology and not origin.assumed_language else None
         written = None if origin.drafted_ontology else ontology
-        return cls(str(directory), sets, written, language, origin.split_off)
+        return cls(
+            str(directory), sets, written, language, origin.split_off, load_grammars(directory)
+        )
 
 
 def _language(parts: Sequence[Part]) -> str | None:
@@ -173,7 +177,9 @@ def merge_parts(parts: Sequence[Part], output: Path) -> None:
     for name, each in pieces.items():
         write_merged(each, output / name)
         put_in_order(output / name)
-    complete(output, ontology, language, preferred)
+    complete(
+        output, ontology, language, preferred, [each for part in parts for each in part.grammars]
+    )
 
 
 def merge(directories: Sequence[Path], output: Path) -> None:

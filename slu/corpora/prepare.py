@@ -15,6 +15,7 @@ from slu.corpora.repair import put_in_order
 from slu.corpora.setfiles import find_sets, set_in_name
 from slu.corpora.validation import require_usable
 from slu.domain.ontology import FILE, Ontology
+from slu.domain.templates import load_grammars
 from slu.errors import InputError, suggest
 from slu.schema import convert, read_yaml
 
@@ -81,7 +82,7 @@ def _import(name: str, source: Path, output: Path, options: Mapping[str, str]) -
     require_vacant(output, corpus.sets)
     _write_sets(corpus, output, is_generated=name == "domain")
     language = options.get("language") if name in _ANY_LANGUAGE else corpus.language
-    return Part(str(source), list_sets(output), corpus.ontology, language)
+    return Part(str(source), list_sets(output), corpus.ontology, language, grammars=corpus.grammars)
 
 
 def _import_kaldi(source: Path, output: Path, language: str | None) -> Part:
@@ -90,7 +91,7 @@ def _import_kaldi(source: Path, output: Path, language: str | None) -> Part:
     require_vacant(output, directories)
     kaldi.copy_sets(directories, output)
     ontology = Ontology.load(source / "lang") if (source / "lang" / FILE).exists() else None
-    return Part(str(source), list_sets(output), ontology, language)
+    return Part(str(source), list_sets(output), ontology, language, grammars=load_grammars(source))
 
 
 def _files_beside_domain(folder: Path) -> list[Path]:
@@ -140,4 +141,4 @@ def prepare(
         part = _import_kaldi(source, output, language)
     else:
         part = _import(name, source, output, options)
-    complete(output, ontology or part.ontology, part.language)
+    complete(output, ontology or part.ontology, part.language, grammars=part.grammars)

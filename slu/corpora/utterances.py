@@ -8,6 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+
 from slu.corpora.datadir import DataDir
 from slu.corpora.simulation import Simulator
 from slu.domain import cache
@@ -25,6 +27,8 @@ from slu.kaldi.tables import read_parsed
 
 # The kth network of a system is trained with the seed `k * SEED_STRIDE + seed`.
 SEED_STRIDE = 1000
+# The set of sentences from held-out templates and values. It has text alone.
+PUT_BACK = "put back"
 
 
 def read_utterances(
@@ -98,7 +102,8 @@ class Training:
 
     def restricted(self, sets: Sequence[str], limit: int) -> "Training":
         """Return the training that the settings `train_sets` and `train_limit` describe."""
-        return replace(self, sets=sets, limit=limit)
+        put_back = [PUT_BACK] if "train" in sets and PUT_BACK in self.workspace.directories else []
+        return replace(self, sets=list(dict.fromkeys([*sets, *put_back])), limit=limit)
 
     def packable(self) -> "Training":
         """Return this training with the ontology that a model may hold."""
@@ -130,9 +135,23 @@ class Training:
     def utterances(self, input_name: str, set_name: str = "train") -> Iterator[Utterance]:
         if input_name == SIMULATED:
             return self._simulate(set_name)
-        every = self.workspace.utterances(input_name, set_name, self.domain.language)
+        if set_name != PUT_BACK:
+            every = self.workspace.utterances(input_name, set_name, self.domain.language)
+        elif input_name == TRANSCRIPT or not self.domain.closed:
+            every = self._put_back()
+        else:
+            return self._simulate(set_name)
         keys = self._keys(set_name)
         return (each for each in every if keys is None or each.key in keys)
+
+    def _put_back(self) -> Iterator[Utterance]:
+        """With no audio, these get the training set's mean vector, as a parsed text does."""
+        spoken = self.utterances(TRANSCRIPT) if self.workspace.encoder else ()
+        vectors = [each.acoustic for each in spoken if each.acoustic is not None]
+        mean = np.mean(vectors, axis=0) if vectors else None
+        directory = self.workspace.directory(PUT_BACK)
+        for each in read_utterances(directory, None, None, self.domain.language):
+            yield replace(each, acoustic=mean)
 
     @cached_property
     def listed_words(self) -> set[str]:

@@ -6,6 +6,8 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from slu.corpora.origin import Origin
+from slu.domain.templates import load_grammars
 from slu.errors import InputError
 from slu.experiment.config import System
 from slu.experiment.run import MODELS, Run
@@ -78,6 +80,22 @@ def _network_owner(run: Run, system: System) -> str:
     return next(same) if network else system.name
 
 
+def _refit_variables(run: Run) -> Variables:
+    """Decide which systems are trained again with their held-out templates and values."""
+    data = run.work / run.data
+    holds_out = any(each.holds_out for each in load_grammars(data))
+    generated = [name for name in run.sets[1:] if name in Origin.load(data).generated]
+    is_refitted = holds_out and bool(generated)
+    final = "exp/refit/slu" if is_refitted else "exp/slu"
+    return {
+        "put_back": "dump/held_out" * holds_out,
+        "refit": "none" if not is_refitted else "best" if generated == run.sets[1:] else "all",
+        "valid_is_generated": "true" * ("valid" in generated),
+        "scored_by": {name: "exp/slu" if name in generated else final for name in run.sets},
+        "final": final,
+    }
+
+
 def variables(run: Run) -> Variables:
     scored = {
         f"{system.name}/{name}": [
@@ -95,6 +113,7 @@ def variables(run: Run) -> Variables:
         "inputs_of": {system.name: run.inputs_of(system) for system in run.systems},
         "networks_of": {system.name: _network_owner(run, system) for system in run.systems},
         "decoded_sets": scored,
+        **_refit_variables(run),
     }
 
 

@@ -12,7 +12,8 @@ from slu.files import write_json
 
 def train(training: Training, file: Path) -> None:
     """Keep each listed or shared value's commonest item, with its share of the value's uses."""
-    domain, semantic = training.domain, training.data().semantic
+    domain, tables = training.domain, (training.data(name).semantic for name in training.sets)
+    semantic = {key: items for table in tables for key, items in table.items()}
     kept = shared((key, (item.value for item in items)) for key, items in semantic.items())
     uses: dict[str, Counter[Item]] = defaultdict(Counter)
     for items in semantic.values():

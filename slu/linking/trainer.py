@@ -59,7 +59,7 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
     """
     real = [name for name in settings.train_on if name not in (TRANSCRIPT, SIMULATED)]
     found = []
-    for set_name in settings.train_sets:
+    for set_name in training.sets:
         data = training.data(set_name)
         for name in real or settings.train_on:
             found += [

@@ -133,6 +133,7 @@ def _generated(results: Results) -> Iterator[str]:
         if len(generated) == len(scored):
             yield "For a real score, label 50 real sentences in `test.csv` (columns `sentence` and"
             yield "`labels`), and run with `--corpus domain.yaml --corpus test.csv`."
+        yield "They are of each system before it learnt any held-out templates and values."
         yield ""
 
 

@@ -43,7 +43,7 @@ class TrainingSet:
     def read(cls, settings: NetworkSettings, training: Training) -> "TrainingSet":
         training = training.restricted(settings.train_sets, settings.train_limit)
         held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
-        examples = read_examples(settings, training, settings.train_sets)
+        examples = read_examples(settings, training, training.sets)
         return cls(settings, training.domain, examples, held_out, training.listed_words)
 
     @classmethod

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from slu.corpora import generator
 from slu.corpora.datadir import read_spans
-from slu.corpora.templates import Parser
 from slu.domain.items import format_items
 from slu.domain.ontology import Ontology, Slot
+from slu.domain.templates import Parser
 from slu.errors import InputError
 from slu.values.reader import resolve_label
 
@@ -122,7 +122,7 @@ def test_templates_and_values_are_held_out(root):
         for name, turns in corpus.sets.items()
     }
     assert len(values["test"] - values["train"]) > 10
-    pools = generator.Generator(path).templates
+    pools = generator.Generator.load(path).templates
     kept, held = pools["test"]
     assert held
     assert not any(template in kept or template in pools["valid"][1] for template in held)

@@ -48,7 +48,7 @@ def test_templates_and_logs_are_learnt_together(merge, domain, write, tmp_path):
     logs = sheet(write, "logs", 20, "asr,labels", "tie {n},inform(food=thai); inform(size={n})")
     sets = merge(domain(), logs)
     sizes = {name: (len(data.speakers), len(data.generated)) for name, data in sets.items()}
-    assert sizes == {"train": (46, 30), "valid": (2, 0), "dev": (2, 0), "test": (5, 5)}
+    assert sizes == {"train": (46, 30), "valid": (2, 0), "dev": (2, 0)}
     train = sets["train"]
     assert (train.is_generated, sets["test"].is_generated) == (False, True)
     assert train.transcripts.keys() == train.spans.keys() == train.generated

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from pathlib import Path
+from typing import Annotated, NamedTuple
 
-from slu.domain.items import Item, parse_item
+import msgspec
+
+from slu.domain.items import DEFAULT_ACT, Item, parse_item, parse_items
 from slu.domain.ontology import Ontology
 from slu.errors import InputError, suggest
+from slu.files import read_json, write_json
+from slu.schema import Settings, convert
 
+FILE = "templates.json"
 MAX_DEPTH = 20
 MAX_PARTS = 1000
 
@@ -144,3 +150,70 @@ class Parser:
             raise InputError(
                 f"there is no slot '{item.slot}'. {suggest(item.slot, ontology.slots)}"
             )
+
+
+def takes_value(label: Item, ontology: Ontology) -> bool:
+    """Tell whether the words under a label are its value."""
+    slot = ontology.slots.get(label.slot or "")
+    return bool(
+        slot and not label.value and label.act != "request" and (slot.values or not slot.closed)
+    )
+
+
+class Sentence(Settings, frozen=True, omit_defaults=True):
+    """`act` goes to the slots written without one. `items` are meant by the sentence as a whole.
+
+    `context` is the system's turn that it answers.
+    """
+
+    text: str
+    act: str = DEFAULT_ACT
+    items: str = ""
+    context: str = ""
+    weight: Annotated[float, msgspec.Meta(gt=0, le=1e6)] = 1.0
+
+
+class Template(NamedTuple):
+    body: Choice
+    items: list[Item]
+    context: list[Item]
+    weight: float
+
+    @property
+    def meanings(self) -> set[Item]:
+        return labels([self.body]) | set(self.items)
+
+
+class Grammar(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One domain file's templates, and what was held out of the `size` sentences of `train`."""
+
+    sentences: list[Sentence]
+    phrases: dict[str, list[str] | str] = {}
+    size: int = 0
+    held_out_sentences: list[int] = []
+    held_out_values: dict[str, list[str]] = {}
+
+    @property
+    def holds_out(self) -> bool:
+        return bool(self.held_out_sentences or self.held_out_values)
+
+    def parse(self, sentence: Sentence, ontology: Ontology) -> Template:
+        try:
+            parser = Parser(ontology, self.phrases, sentence.act)
+            items = parse_items(sentence.items)
+            for item in items:
+                parser.check(item)
+            body = parser.parse(sentence.text)
+            return Template(body, items, parse_items(sentence.context), sentence.weight)
+        except InputError as error:
+            raise InputError(f"in '{sentence.text[:80]}': {error}") from None
+
+
+def load_grammars(directory: Path) -> list[Grammar]:
+    path = directory / FILE
+    return convert(read_json(path), list[Grammar], path) if path.exists() else []
+
+
+def save_grammars(directory: Path, grammars: list[Grammar]) -> None:
+    if grammars:
+        write_json(directory / FILE, msgspec.to_builtins(grammars))
