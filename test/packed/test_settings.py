@@ -124,8 +124,8 @@ def nested(key, value):
 class RichWorkspace(Workspace):
     """Adds acoustic features, and an input `nbest` whose best hypothesis is misspelt."""
 
-    def utterances(self, input_name, set_name, language, shard=None):
-        for each in super().utterances("transcript", set_name, language, shard):
+    def utterances(self, input_name, set_name, language):
+        for each in super().utterances("transcript", set_name, language):
             each.acoustic = np.random.default_rng(len(each.text)).random(6, np.float32)
             if input_name == "nbest":
                 texts = [each.text.replace("i", "y"), f"uh {each.text.replace('o', 'ow')}"]
@@ -272,6 +272,17 @@ def test_a_label_that_only_one_fold_has_trains(bench, tmp_path):
     folder, _ = other.train("linker", {"train_limit": 0})
     for path in folder.glob("network*/vocabulary.json"):
         assert list(parse_items("deny(seats)")[0]) in json.loads(path.read_text())["labels"]
+
+
+@pytest.mark.slow
+def test_a_recipe_gives_every_fold_of_a_limited_linker_the_same_sample(fresh, tmp_path):
+    recipe = fresh(tmp_path / "recipe")
+    (recipe.folder / "more.yaml").write_text("defaults: {linker: {train_limit: 8, folds: 3}}\n")
+    recipe.run("--config", recipe.folder / "more.yaml", "--systems", "linker", "--nj", 1)
+    paths = (recipe.exp / "model").glob("network*/vocabulary.json")
+    first, *others = (json.loads(path.read_text()) for path in paths)
+    outputs = [(each["labels"], each["classes"]) for each in others]
+    assert outputs == [(first["labels"], first["classes"])] * 2
 
 
 def test_the_embeddings_read_the_text_that_is_named(fresh, tmp_path):
