@@ -15,13 +15,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from slu.asr import bias_counts
 from slu.asr.bias_counts import END, SLOT, START, Counts, Sentence
 from slu.domain.ontology import Ontology, Slot
 from slu.domain.text import tokens
 
 # The file that a source packs: the counts of the training sentences.
-SENTENCES = bias_counts.FILE
 _UNKNOWN = " <unk>"
 # What a byte of an unknown word costs, in natural logs, beyond a typical byte of the domain.
 _UNKNOWN_COST = 1.5

@@ -12,7 +12,8 @@ import numpy as np
 import torch
 
 from slu.asr.audio import Recordings
-from slu.asr.bias import SENTENCES, Bias
+from slu.asr.bias import Bias
+from slu.asr.bias_counts import FILE as BIAS_FILE
 from slu.asr.recogniser import Encoded, load_recogniser
 from slu.asr.search import Scored, Search
 from slu.asr.settings import FeatureSettings, SourceSettings
@@ -90,7 +91,7 @@ class Source:
             self._lm.checkpoint.pack(directory / "lm")
         if self._parts.bias:
             (directory / "bias").mkdir(exist_ok=True)
-            shutil.copyfile(self._parts.bias / SENTENCES, directory / "bias" / SENTENCES)
+            shutil.copyfile(self._parts.bias / BIAS_FILE, directory / "bias" / BIAS_FILE)
         tuned = Tuned(msgspec.structs.replace(self.settings, model="model"), self.weights)
         write_json(directory / FILE, msgspec.to_builtins(tuned))
 

@@ -34,7 +34,9 @@ class Units:
             raise InputError("there is no text to take a recogniser's units from.")
         if not pieces:
             counts = Counter("".join(sentences))
-            names = [SPACE if name == " " else name for name, _ in counts.most_common()]
+            # In the order first seen, the rare characters would spell out their sentences.
+            ranked = sorted(counts, key=lambda name: (-counts[name], name))
+            names = [SPACE if name == " " else name for name in ranked]
             return cls([BLANK, UNKNOWN, *names, END])
         model = io.BytesIO()
         sentencepiece.SentencePieceTrainer.train(

@@ -12,7 +12,7 @@ from slu.cli import arguments
 from slu.errors import InputError, suggest
 from slu.files import write_json
 from slu.kaldi.archives import read_vectors
-from slu.packed.description import Description
+from slu.packed.description import FORMAT, Description
 
 _LEFT_OUT = shutil.ignore_patterns(
     ".stamp.json", ".*.partial", ".*.lock", ".*.tmp", "decode_*", "*.log", "model.json"
@@ -44,6 +44,10 @@ def _pack_front_end(args: Namespace, known: FrontEndSettings, description: Descr
     )
     file = args.output / FRONT_END
     for name in settings.directories():
+        if description.format == FORMAT and (args.sources / name / "bias/sentences.json").exists():
+            raise InputError(
+                f"{args.sources / name} holds training sentences. Redo stages 5 and 6."
+            )
         shutil.copytree(args.sources / name, file.with_name(name), ignore=_LEFT_OUT)
     write_json(file, msgspec.to_builtins(settings))
 
