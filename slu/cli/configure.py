@@ -61,7 +61,7 @@ def _start(run: Run, conf: Path) -> Variables:
 def _check_edits(run: Run) -> None:
     """Validate the sets that have been changed since stage 1, and note a `train` that has not."""
     folder = run.work / run.data
-    edited = edits(folder) if Stamp.read(folder) else []
+    edited = edits(folder, with_nested=False) if Stamp.read(folder) else []
     if names := {name.partition("/")[0] for name in edited} & {*run.sets}:
         from slu.corpora.validation import require_no_leak, require_usable
 

@@ -106,14 +106,14 @@ class Stamp(msgspec.Struct):
         return [name for name in needed if not os.path.lexists(f"{directory}/{name}")]
 
 
-def edits(directory: Path) -> list[str]:
+def edits(directory: Path, with_nested: bool = True) -> list[str]:
     """Name everything in a directory that no step wrote, or that has been changed since."""
     if not directory.is_dir() or directory.is_symlink():
         return [directory.name] if os.path.lexists(directory) else []
     written = stamp.outputs if (stamp := Stamp.read(directory)) else {}
     now = contents(directory, written)
     found = [name for name in differences(written, now) if name in now]
-    for nested in walk_output(directory):
+    for nested in walk_output(directory) if with_nested else ():
         if nested.is_dir() and not nested.is_symlink():
             found += [f"{nested.relative_to(directory)}/{name}" for name in edits(nested)]
     return found
