@@ -25,12 +25,12 @@ def misheard(work: Path) -> list[str]:
         Domain.load(work / "data/lang"), Workspace(work / "data", work / "exp/graphs"), 1
     )
     return [
-        heard
+        words
         for example in read_examples(
             NetworkSettings(train_on=("given",)), training, ["valid", "dev"]
         )
         for start, end, item in example.spans
-        if item.slot == SLOT and (heard := join(example.sentence.tokens[start:end])) != item.value
+        if item.slot == SLOT and (words := join(example.sentence.tokens[start:end])) != item.value
     ]
 
 

@@ -86,7 +86,9 @@ def main(work: Path, name: str, folder: Path) -> None:
     description.write(folder / "model")
     model, lists = Model(folder / "model"), all_lists(work)
     sets = {path: DataDir(path) for path in {each[2] for each in lists.values()}}
-    contexts = {key: sets[path].context.get(said, []) for key, (_, said, path) in lists.items()}
+    contexts = {
+        key: sets[path].context.get(original, []) for key, (_, original, path) in lists.items()
+    }
     graphs = {
         key: combine({"": each[0]}, InputSettings(), model.domain.pronouncer)
         for key, each in lists.items()

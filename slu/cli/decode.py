@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 @lru_cache(maxsize=1)
 def _load(directory: Path, device: str, written: int) -> Model:
-    """One job decodes many inputs and sets with the same model."""
+    """Load a model once, since one job decodes many inputs and sets with it."""
     return Model(directory, device)
 
 

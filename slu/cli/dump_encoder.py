@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     untuned = Tuned(SourceSettings(args.model), {})
     source = Source(Parts(Path(args.model)), untuned, Ontology.load(args.lang), args.device)
-    heard = source.encode_set(args.data, keys_of(args.data), args.feats)
+    encodings = source.encode_set(args.data, keys_of(args.data), args.feats)
     write_archive(
-        args.output / "feats.ark", ((key, source.pool(each)) for key, each in heard), args.home
+        args.output / "feats.ark", ((key, source.pool(each)) for key, each in encodings), args.home
     )

@@ -35,6 +35,6 @@ def run(args: Namespace) -> None:
         texts = read_table(args.valid / "text")
         count = min(settings.tuning_utterances, len(texts))
         keys = [key for n, key in enumerate(texts) if n * count % len(texts) < count]
-        heard = source.encode_set(args.valid, keys, args.feats)
-        source.tune((encoded, texts[key]) for key, encoded in heard)
+        encodings = source.encode_set(args.valid, keys, args.feats)
+        source.tune((encoded, texts[key]) for key, encoded in encodings)
     source.pack(args.output)

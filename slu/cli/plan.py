@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _read(path: Path) -> Iterator[Queued]:
-    """Each step is a count and that many arguments of `slu step`, all ending in NUL."""
+    """Read the queue. Each step is a count and that many arguments, all ending in NUL."""
     parser = ArgumentParser("queue_step", allow_abbrev=False)
     step.add_arguments(parser)
     parser.add_argument("--name", default="step")

@@ -67,14 +67,16 @@ class Run:
     def sets(self) -> list[str]:
         """List `train`, `valid`, and every other set that is not just for training."""
         asr = self.config.asr
-        heard = {name for each in asr.trainings.values() for name in (*each.data, each.valid)}
+        for_asr = {name for each in asr.trainings.values() for name in (*each.data, each.valid)}
         made = {name for name, each in asr.synthesis.items() if each.sentences}
         found = _names([path.parent for path in (self.work / self.data).glob("*/utt2spk")])
         others = [
             name
             for name in found
             if name.startswith(("dev", "test"))
-            or not (name in {*heard, *made, *asr.lm_data} or name.startswith(("train", "pretrain")))
+            or not (
+                name in {*for_asr, *made, *asr.lm_data} or name.startswith(("train", "pretrain"))
+            )
         ]
         return list(dict.fromkeys(["train", "valid", *others]))
 

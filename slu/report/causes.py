@@ -12,16 +12,16 @@ CAUSES = (
     "missed",
     "extra",
 )
-UNHEARD, WRONG_SLOT, WRONG_VALUE, REJECTED, MISSED, EXTRA = CAUSES
+UNRECOGNISED, WRONG_SLOT, WRONG_VALUE, REJECTED, MISSED, EXTRA = CAUSES
 
 
 def causes(
     expected: Collection[Item],
     found: Collection[Item],
     rejected: Collection[Item],
-    was_heard: Callable[[Item], bool],
+    is_recognised: Callable[[Item], bool],
 ) -> Iterator[str]:
-    """One cause for each lost item, and for each extra one that stands in for none of them."""
+    """Yield a cause for each missed item, and for each extra one that replaces none of them."""
     extra = [item for item in found if item not in expected]
     for item in (item for item in expected if item not in found):
         same_value = [other for other in extra if item.value and other.value == item.value]
@@ -30,8 +30,8 @@ def causes(
             extra.remove(rivals[0])
         if same_value:
             yield WRONG_SLOT
-        elif not was_heard(item):
-            yield UNHEARD
+        elif not is_recognised(item):
+            yield UNRECOGNISED
         elif same_label:
             yield WRONG_VALUE
         else:

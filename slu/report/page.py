@@ -28,7 +28,7 @@ _MOST_ARCS_SHOWN = 300
 
 
 def _drawing(graph: WordGraph) -> list[Any]:
-    """The likeliest sentences, and the likelier arcs with their posteriors."""
+    """Return the likeliest sentences, and the likelier arcs with their posteriors."""
     if graph.is_linear:
         return [[[join(graph.best()), 1]]]
     sentences = [[join(path), round(share, 2)] for path, share in graph.nbest(_PATHS_SHOWN)]
@@ -58,17 +58,17 @@ class _Page:
     def number(self, item: Item) -> int:
         return self.items.setdefault(item, len(self.items))
 
-    def was_heard(self, graph: Callable[[], WordGraph], said: str, item: Item) -> bool:
-        """Whether a hypothesis spells the value, if the transcript does."""
+    def is_recognised(self, graph: Callable[[], WordGraph], reference: str, item: Item) -> bool:
+        """Tell whether a hypothesis spells the value, if the transcript does."""
         ontology = self.results.ontology
-        if said and locate([item], tokens(said, ontology.language), ontology).absent:
+        if reference and locate([item], tokens(reference, ontology.language), ontology).absent:
             return True
         return any(
             not locate([item], path, ontology).absent for path, _ in graph().nbest(_PATHS_SEARCHED)
         )
 
     def decode(self, row: Row, data: DataDir, graphs: dict[str, WordGraph]) -> dict[str, Any]:
-        """The first seed's answers, and what is wrong with them."""
+        """Return the first seed's answers, and what is wrong with them."""
         details = read_details(Path(row.seeds[0].decode.directory))
         answers, reasons, graded = [], [], []
         by_label: dict[Item, list[Counts]] = defaultdict(list)
@@ -79,10 +79,10 @@ class _Page:
             answers.append(
                 [x for item, p in found.items() for x in (self.number(item), round(100 * p))]
             )
-            heard = partial(
-                self.was_heard, partial(graphs.__getitem__, key), data.text.get(key, "")
+            recognised = partial(
+                self.is_recognised, partial(graphs.__getitem__, key), data.text.get(key, "")
             )
-            wrong = causes(expected, found, rejected, heard if graphs else lambda _: True)
+            wrong = causes(expected, found, rejected, recognised if graphs else lambda _: True)
             reasons.append([CAUSES.index(cause) for cause in wrong])
             graded += [(p, item in expected) for item, p in (rejected | found).items()]
             for label in {item[:2] for item in [*expected, *found]}:

@@ -43,7 +43,7 @@ class Scored:
     others: dict[str, float] = field(default_factory=dict)
 
     def measures(self) -> Iterator[tuple[str, list[Counts], str]]:
-        """Each figure's name, the counts behind it, and its name among their scores."""
+        """Yield each figure's name, the counts behind it, and its name among their scores."""
         for name in ("precision", "recall", "f1", "accuracy", "fser"):
             yield name, self.items, name
         if self.spans:
@@ -58,7 +58,7 @@ class Scored:
 
 
 def _span_counts(data: DataDir, details: Mapping[str, Any], ontology: Ontology) -> Iterator[Counts]:
-    """As conlleval counts, on the units that the reference tags. Only values have spans."""
+    """Count the spans of values as conlleval does, on the units that the reference tags."""
     for key, tags in data.table("tags").items():
         units = tagged_units(data.text[key], len(tags.split()))
         valued = {item.label for item in data.semantic[key] if is_spoken(item, ontology)}
