@@ -85,16 +85,13 @@ def warn_if_stale(paths: Iterable[str]) -> None:
 
 def _announce(stale: Sequence[tuple[Step, str]]) -> None:
     for number, (step, reason) in enumerate(stale):
+        line = f"  {'making' if reason == MISSING else 'redoing'} {step.output}: {reason}"
         edited = edits(step.directory) if reason != MISSING and not step.shared else []
         if reason != MISSING and (edited or step.training or step.keep):
             changes = f", with your changes to {some(edited)}" if edited else ""
-            log.info(
-                "  redoing %s: %s. The old one goes to %s/%s", step.output, reason, ASIDE, changes
-            )
+            log.info("%s. If it is replaced, the old one goes to %s/%s", line, ASIDE, changes)
         elif number < _MOST_SHOWN:
-            log.info(
-                "  %s %s: %s", "making" if reason == MISSING else "redoing", step.output, reason
-            )
+            log.info("%s", line)
     if len(stale) > _MOST_SHOWN:
         log.info("  %d steps in all", len(stale))
 
