@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from slu.arrays import Arrays
 from slu.domain import ngrams, trie
 from slu.domain.cache import FOLDER, cached
+from slu.domain.numerals import changes_numeral
 from slu.domain.pronunciation import Phone, Pronouncer, Sound
 from slu.domain.text import match_key, tokens
 from slu.errors import InputError
@@ -107,20 +108,26 @@ class ValueIndex:
     def nearest(self, hypothesis: str, threshold: float) -> Match | None:
         """Find the nearest value by sound (`minEditDist` of Algorithm 1).
 
-        Ties go to the nearest spelling, and then to the first listed.
+        Ties go to the nearest spelling, and then to the first listed. There is no match if the
+        nearest value has another number or symbol.
         """
-        sound = self.pronouncer.sound(tokens(hypothesis, self.language))
+        words = tokens(hypothesis, self.language)
+        sound = self.pronouncer.sound(words)
         index = self.by_sound
         if not sound:
             return None
         distance, entries = trie.nearest(
             index.trie, index.costs(sound), threshold * len(sound) + 1e-6
         )
-        if not entries:
+        forms = [
+            form
+            for form in (index.forms[entry] for entry in sorted(entries))
+            if not changes_numeral(words, tokens(form, self.language), self.pronouncer)
+        ]
+        if not forms:
             return None
         key = match_key(hypothesis, self.language)
         form = min(
-            (index.forms[entry] for entry in sorted(entries)),
-            key=lambda form: Levenshtein.distance(key, match_key(form, self.language)),
+            forms, key=lambda form: Levenshtein.distance(key, match_key(form, self.language))
         )
         return Match(self.forms[form], distance, distance / len(sound))
