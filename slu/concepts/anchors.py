@@ -1,17 +1,20 @@
 """The words of a training sentence whose concept is known before any learning."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from slu.concepts.segments import CLASS
 from slu.domain.items import Item
-from slu.domain.locate import is_spoken, locate
+from slu.domain.locate import is_spoken
 from slu.domain.ontology import Ontology
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span
 from slu.domain.text import join, match_key
 from slu.graph.wordgraph import Sentence
+from slu.values.labels import locate_labels
 
 _LEAST_LIKENESS = 0.7
 _LONGEST_GUESS = 8
@@ -23,6 +26,8 @@ class Example(NamedTuple):
     words: Sentence
     items: tuple[Item, ...]
     spans: tuple[Span, ...] | None = None
+    now: datetime = FIXED_NOW
+    is_hypothesis: bool = False
 
 
 class Anchor(NamedTuple):
@@ -77,7 +82,9 @@ def anchor(example: Example, ontology: Ontology) -> Anchored:
     if example.spans is not None:
         found = _from_tags(example, example.spans, ontology)
     else:
-        located = locate(example.items, example.words, ontology)
+        located = locate_labels(
+            example.items, example.words, ontology, example.now, example.is_hypothesis
+        )
         anchors = [Anchor(i, j, item.with_value(CLASS), item.value) for i, j, item in located.spans]
         found = Anchored(example.words, anchors, located.unspoken, located.absent)
     for item in list(found.absent):

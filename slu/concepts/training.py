@@ -8,6 +8,7 @@ from slu.concepts.counting import Sample, count
 from slu.concepts.settings import ConceptSettings
 from slu.corpora.utterances import Training
 from slu.domain.items import Item
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span, in_units
 from slu.domain.text import MAX_TOKENS, tokenize
 from slu.errors import InputError
@@ -42,6 +43,9 @@ def read_samples(settings: ConceptSettings, training: Training) -> dict[str, Sam
         data = training.data(set_name)
         for key, items in data.semantic.items():
             transcript = example(data.text.get(key, ""), items, data.spans.get(key), language)
+            transcript = transcript._replace(
+                now=data.now.get(key, FIXED_NOW), is_hypothesis=key in data.untranscribed
+            )
             if key in data.text and len(transcript.words) <= MAX_TOKENS:
                 own = {transcript.words: 1.0} if TRANSCRIPT in settings.train_on else {}
                 context = data.context.get(key, ()) if settings.context else ()

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from slu.corpora.datadir import DataDir, list_sets
 from slu.domain.items import Item
-from slu.domain.locate import locate
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.text import tokens
+from slu.values.labels import locate_labels
 
 _EXAMPLES = 3
 # Pronouncing a list takes about a second for each 10,000 values.
@@ -35,7 +36,8 @@ def _label_faults(data: DataDir, ontology: Ontology) -> Iterator[str]:
     for key, items in data.semantic.items():
         found = {"not in the ontology": list(filter(is_unknown, items))}
         if key in data.text and key not in data.spans:
-            located = locate(items, tokens(data.text[key], ontology.language), ontology)
+            words, now = tokens(data.text[key], ontology.language), data.now.get(key, FIXED_NOW)
+            located = locate_labels(items, words, ontology, now, key in data.untranscribed)
             found["not in their sentence"] = located.absent
             found["overlapping another"] = located.overlapping
             found["twice in their sentence"] = located.repeated

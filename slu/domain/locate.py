@@ -1,12 +1,14 @@
 """Finds the spans of a sentence's labelled values (Li 2019, section 2)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology
 from slu.domain.tags import Span
 from slu.domain.text import match_key
+
+type Run = tuple[int, int]
 
 
 class Located(NamedTuple):
@@ -19,7 +21,7 @@ class Located(NamedTuple):
     repeated: list[Item]
 
 
-def occurrences(key: str, tokens: Sequence[str]) -> Iterator[tuple[int, int]]:
+def occurrences(key: str, tokens: Sequence[str]) -> Iterator[Run]:
     """Yield the runs of tokens that spell a match key, wherever its spaces fall."""
     plain = [token.replace("'", "") for token in tokens]
     for start in range(len(plain)):
@@ -38,13 +40,19 @@ def is_spoken(item: Item, ontology: Ontology) -> bool:
     return item.value is not None and not (slot and item.value in slot.unspoken)
 
 
-def locate(items: Iterable[Item], tokens: Sequence[str], ontology: Ontology) -> Located:
+def locate(
+    items: Iterable[Item],
+    tokens: Sequence[str],
+    ontology: Ontology,
+    elsewhere: Callable[[Item], list[Run]] = lambda _: [],
+) -> Located:
     """Give each value its first free occurrence, longest values first.
 
-    A value that occurs twice gets a span, and is listed in `repeated` too.
+    A value that occurs twice gets a span, and is listed in `repeated` too. `elsewhere` gives the
+    places, best first, of a value that does not occur as it is written.
     """
     found = Located([], [], [], [], [])
-    places: list[tuple[Item, list[tuple[int, int]]]] = []
+    places: list[tuple[Item, list[Run]]] = []
     for item in items:
         if item.value is None or not is_spoken(item, ontology):
             found.unspoken.append(item)
@@ -55,6 +63,8 @@ def locate(items: Iterable[Item], tokens: Sequence[str], ontology: Ontology) -> 
         runs = {run for key in keys for run in occurrences(key, tokens)}
         if runs:
             places.append((item, sorted(runs, key=lambda run: (run[0] - run[1], run[0]))))
+        elif others := elsewhere(item):
+            places.append((item, others))
         else:
             found.absent.append(item)
     taken: set[int] = set()

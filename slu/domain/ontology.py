@@ -203,6 +203,11 @@ class Ontology(msgspec.Struct, frozen=True):
         }
         return cls(language, sorted(acts) or [DEFAULT_ACT], slots)
 
+    @property
+    def typed(self) -> dict[str, Slot]:
+        """The slots that have a type, by name."""
+        return {name: slot for name, slot in self.slots.items() if slot.type}
+
     def lexicons(self) -> list[tuple[dict[str, str], list[str]]]:
         """Return each distinct list of forms, with the slots that share it."""
         groups: list[tuple[Slot, list[str]]] = []

@@ -1,8 +1,7 @@
 """Training examples: items as tags and sentence classes (Li 2019, section 2)."""
 
-import random
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -11,14 +10,18 @@ from slu.corpora.datadir import DataDir
 from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.locate import is_spoken, locate
+from slu.domain.locate import Located, is_spoken
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span, in_units
-from slu.domain.text import join, match_key, tokenize, tokens
+from slu.domain.text import match_key, tokenize, tokens
 from slu.errors import InputError
 from slu.graph.settings import TRANSCRIPT
 from slu.graph.utterance import Utterance
 from slu.tagging.features import Sentence
 from slu.tagging.settings import NetworkSettings
+from slu.values.labels import locate_labels
+from slu.values.phrases import phrases
+from slu.values.reader import slot_reader
 
 TRAINING_PATHS = 5
 # A misrecognised value further than this from its sound is past repair, so it is not tagged.
@@ -41,12 +44,32 @@ class Example(NamedTuple):
     borrowed: bool = False
 
 
+def _with_misheard(
+    located: Located, words: tuple[str, ...], domain: Domain, now: datetime
+) -> list[Span]:
+    """Give an absent typed value a free phrase of its type: a misheard date is still a date."""
+    spans, typed = list(located.spans), domain.ontology.typed
+    for item in located.absent:
+        slot = typed.get(item.slot or "")
+        for start, end, *_ in (
+            phrases(slot_reader(slot, domain.language), words, now) if slot else ()
+        ):
+            if end - start > 1 and not any(s.start < end and s.end > start for s in spans):
+                spans.append(Span(start, end, item))
+                break
+    return sorted(spans, key=lambda span: span.start)
+
+
 def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
     """Return the span of each value in the transcript, from its tags or else by matching."""
     text, items = data.text.get(key, ""), data.semantic.get(key, [])
     units = tokenize(text, domain.language)
+    words, now = [unit.text for unit in units], data.now.get(key, FIXED_NOW)
+    if key in data.untranscribed and key not in data.spans:
+        located = locate_labels(items, words, domain.ontology, now, is_hypothesis=True)
+        return _with_misheard(located, tuple(words), domain, now)
     if key not in data.spans:
-        return locate(items, [unit.text for unit in units], domain.ontology).spans
+        return locate_labels(items, words, domain.ontology, now).spans
     spans = []
     for span in in_units(data.spans[key], units):
         key_of_span = match_key(
@@ -62,6 +85,10 @@ def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
         # Words that only imply a value ("the dearest") cannot be read off, so they make a class.
         if item := next(exact, None):
             spans.append(span._replace(label=item))
+        elif read := locate_labels(
+            fitting, words[span.start : span.end], domain.ontology, now
+        ).spans:
+            spans.append(span._replace(label=read[0].label))
     return spans
 
 
@@ -77,14 +104,18 @@ def _project(span: Span, reference: Sequence[str], hypothesis: Sequence[str]) ->
 
 
 def hypothesis_spans(
-    spans: Sequence[Span], reference: Sequence[str], hypothesis: Sequence[str], domain: Domain
+    spans: Sequence[Span],
+    reference: Sequence[str],
+    hypothesis: Sequence[str],
+    domain: Domain,
+    now: datetime = FIXED_NOW,
 ) -> list[Span]:
     """Carry the transcript's spans over to a hypothesis, where it sounds close to the value."""
     found: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start - span.end):
         place = _project(span, reference, hypothesis)
         if list(hypothesis[place.start : place.stop]) != list(reference[span.start : span.end]):
-            if exact := locate([span.label], hypothesis, domain.ontology).spans:
+            if exact := locate_labels([span.label], hypothesis, domain.ontology, now).spans:
                 place = range(exact[0].start, exact[0].end)
             else:
                 one, other = (
@@ -113,7 +144,11 @@ def _examples(
         for path, probability in paths:
             if not path:
                 continue
-            found = spans if is_transcript else hypothesis_spans(spans, reference, path, domain)
+            found = (
+                spans
+                if is_transcript
+                else hypothesis_spans(spans, reference, path, domain, utterance.now)
+            )
             tagged = {span.label for span in found}
             sentence = Sentence(path, utterance.context, utterance.acoustic)
             classes = [item for item in items if item not in tagged]
@@ -134,38 +169,3 @@ def read_examples(
     if not examples:
         raise InputError(f"the {' and '.join(sets)} set has no sentences.")
     return examples
-
-
-class Substitution:
-    """Rewrites examples with other values, so that the network learns slots from their context."""
-
-    def __init__(self, examples: Iterable[Example], domain: Domain) -> None:
-        self.values: dict[str | None, list[tuple[str, ...]]] = defaultdict(list)
-        closed = {slot for _, slots in domain.closed for slot in slots}
-        for example in examples:
-            for start, end, item in example.spans:
-                if example.share == 1 and item.slot not in closed:
-                    self.values[item.slot].append(example.sentence.tokens[start:end])
-        for index, slots in domain.closed:
-            forms = [
-                words for form in index.forms if (words := tuple(tokens(form, domain.language)))
-            ]
-            # Members of a short list (yes and no, verbs) rarely fit each other's sentences.
-            if len(forms) > 50:
-                self.values |= dict.fromkeys(slots, forms)
-
-    def apply(self, example: Example, rate: float, rng: random.Random) -> Example:
-        if not example.spans or rng.random() >= rate:
-            return example
-        old, done = example.sentence.tokens, 0
-        new: list[str] = []
-        spans = []
-        for start, end, item in example.spans:
-            pool = self.values.get(item.slot)
-            value = rng.choice(pool) if pool and rng.random() < 0.7 else old[start:end]
-            new += old[done:start]
-            spans.append(Span(len(new), len(new) + len(value), item.with_value(join(value))))
-            new += value
-            done = end
-        sentence = example.sentence._replace(tokens=(*new, *old[done:]))
-        return example._replace(sentence=sentence, spans=spans)

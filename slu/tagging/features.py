@@ -15,9 +15,12 @@ from slu.domain import ngrams
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.pronunciation import Pronouncer
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span
 from slu.errors import InputError
 from slu.tagging.settings import NetworkSettings
+from slu.values.phrases import phrases
+from slu.values.reader import ValueReader, slot_reader
 
 UNKNOWN = 0
 _NEGLIGIBLE = 0.005
@@ -91,16 +94,34 @@ def pooled(sentence: Sentence, settings: NetworkSettings) -> NDArray[np.float32]
     return np.split(sentence.acoustic, len(_POOLINGS))[_POOLINGS.index(settings.acoustic)]
 
 
-def lexicon_features(
-    domain: Domain, slots: Sequence[str], words: Sequence[str]
-) -> NDArray[np.bool_]:
-    """Return a row for each word, and a column for each lexicon and n-gram order.
+@lru_cache(maxsize=1 << 16)
+def _phrase_features(reader: ValueReader, words: tuple[str, ...]) -> NDArray[np.bool_]:
+    """Mark the words inside a type's best phrases, and the first and the last of each."""
+    marks = np.zeros((len(words), ngrams.ORDERS), np.bool_)
+    for start, end, *_ in phrases(reader, words, FIXED_NOW):
+        if not marks[start:end].any():
+            marks[start:end, 0] = marks[start, 1] = marks[end - 1, 2] = True
+    return marks
 
-    An empty word ends a sentence.
+
+def lexicon_features(
+    domain: Domain, slots: Sequence[str], sentences: Sequence[tuple[str, ...]]
+) -> NDArray[np.bool_]:
+    """Return a row for each word of the sentences, and a column for each slot and n-gram order.
+
+    A typed slot's lexicon is its grammar.
     """
-    queries, none = ngrams.hashes(words), np.zeros(0, np.uint64)
-    lexicons = (domain.indexes[slot].ngrams if slot in domain.indexes else none for slot in slots)
-    return np.hstack([ngrams.contains(members, queries) for members in lexicons])
+    ended = [word for each in sentences for word in (*each, "")]
+    queries = ngrams.hashes(ended)[np.fromiter(map(bool, ended), np.bool_)]
+    typed, columns = domain.ontology.typed, []
+    for slot in slots:
+        if slot in typed:
+            reader = slot_reader(typed[slot], domain.language)
+            columns.append(np.vstack([_phrase_features(reader, each) for each in sentences]))
+        else:
+            members = domain.indexes[slot].ngrams if slot in domain.indexes else queries[:0, 0]
+            columns.append(ngrams.contains(members, queries))
+    return np.hstack(columns)
 
 
 class Batch(NamedTuple):
@@ -175,9 +196,7 @@ class Featuriser:
         types[mask] = np.fromiter(map(distinct.__getitem__, flat), np.int64, len(flat))
         lexicon = np.zeros((*mask.shape, len(self.vocabulary.lexicons) * ngrams.ORDERS), np.float32)
         if self.vocabulary.lexicons:
-            ended = [word for each in words for word in (*each, "")]
-            features = lexicon_features(self.domain, self.vocabulary.lexicons, ended)
-            lexicon[mask] = features[np.fromiter(map(bool, ended), np.bool_)]
+            lexicon[mask] = lexicon_features(self.domain, self.vocabulary.lexicons, words)
         context = [
             sorted(known[name] for name in context_names(s.context) if name in known)
             if s.context

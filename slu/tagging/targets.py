@@ -19,13 +19,16 @@ log = logging.getLogger(__name__)
 
 
 def choose_classes(examples: Sequence[Example], domain: Domain) -> list[Item]:
-    """Return the items with no spoken value, and the values that often have no span."""
+    """Return the items with no spoken value, and the untyped values that often have no span."""
     missed: dict[Item, set[str]] = defaultdict(set)
     for example in examples:
         for item in example.classes:
             missed[item].add(example.key)
+    typed = domain.ontology.typed
     classes = [
-        i for i, keys in missed.items() if len(keys) > 2 or not is_spoken(i, domain.ontology)
+        item
+        for item, keys in missed.items()
+        if (len(keys) > 2 and item.slot not in typed) or not is_spoken(item, domain.ontology)
     ]
     log.info(
         "%d sentence classes; %d rare values have no span", len(classes), len(missed) - len(classes)
@@ -54,11 +57,15 @@ def collect_vocabulary(
         (example.key, parts[token]) for example in examples for token in example.sentence.tokens
     )
     context = {name for s in sentences if settings.context for name in context_names(s.context)}
+    lexicons = [slots[0] for _, slots in domain.closed]
+    # Slots that read the same phrases share their features.
+    typed = domain.ontology.typed.items()
+    lexicons += {(slot.type, slot.range, slot.pattern): name for name, slot in typed}.values()
     return Vocabulary(
         tokens=["", *sorted(words)],
         subwords=["", *sorted(kept_parts)],
         context=["", *sorted(context)],
-        lexicons=[slots[0] for _, slots in domain.closed if settings.lexicon_features],
+        lexicons=lexicons if settings.lexicon_features else [],
         acoustic_size=0 if settings.acoustic == "none" else len(pooled(sentences[0], settings)),
         labels=sorted({span.label.label for e in examples for span in e.spans}, key=str),
         classes=choose_classes(examples, domain),

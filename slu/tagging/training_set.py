@@ -13,10 +13,11 @@ from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
 from slu.domain.ontology import Ontology
 from slu.graph.settings import TRANSCRIPT
-from slu.tagging.examples import Example, Substitution, read_examples
+from slu.tagging.examples import Example, read_examples
 from slu.tagging.features import Vocabulary
 from slu.tagging.loop import shuffled_batches
 from slu.tagging.settings import NetworkSettings
+from slu.tagging.substitution import Substitution
 from slu.tagging.targets import collect_vocabulary
 
 # A small set is repeated to this size, so that an epoch has enough steps to be worth judging.

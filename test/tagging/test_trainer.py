@@ -71,7 +71,7 @@ def test_training_stops_when_valid_no_longer_improves(training, tmp_path):
 
 def test_lexicon_features_mark_the_ngrams_that_start_at_each_token():
     slots = {"a": Slot(("new york city",)), "b": Slot(("york",))}
-    words = ["to", "new", "york", "city"]
+    words = [("to", "new", "york", "city")]
     assert lexicon_features(Domain(Ontology("en", slots=slots)), ["a", "b"], words).tolist() == [
         [0, 0, 0, 0, 0, 0],
         [1, 1, 1, 0, 0, 0],
