@@ -123,17 +123,16 @@ def _as_text(text: str) -> str:
 
 
 def _generated(results: Results) -> Iterator[str]:
-    """Say first when no score is of real utterances."""
+    """Say first which scores are not of real utterances."""
     scored = {row.set for row in results.rows}
     if generated := sorted(name for name in scored if results.data[name].is_generated):
-        yield (
-            f"**The sentences of {' and '.join(generated)} are generated from templates, so their "
-            "scores say little about real users.**"
-        )
+        names = ", ".join(f"`{name}`" for name in generated)
+        yield "**A score on generated sentences says little about real users.** Generated from"
+        yield f"templates here: {names}. Their scores are of each system before it learnt any"
+        yield "held-out templates and values."
         if len(generated) == len(scored):
-            yield "For a real score, label 50 real sentences in `test.csv` (columns `sentence` and"
-            yield "`labels`), and run with `--corpus domain.yaml --corpus test.csv`."
-        yield "They are of each system before it learnt any held-out templates and values."
+            yield "For a real score, put 50 real sentences in `test.csv`, with the columns"
+            yield "`sentence` and `labels`, and run with `--corpus domain.yaml --corpus test.csv`."
         yield ""
 
 
