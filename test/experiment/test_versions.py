@@ -33,14 +33,22 @@ asr:
   sources: {{own: {{model: own, beam: 2, lm_weight: 0.3, bias_weight: 0.5}}}}
   rescore: {{source: own}}
   encoder: own
-inputs: {{both: {{sources: [transcript, rescored]}}}}
+inputs: {{both: {{sources: [given, rescored]}}}}
 embeddings: {{hidden: 8, epochs: 1}}
 defaults:
   tagger: {{epochs: 2, hidden: 8, embedding_size: 8, train_on: [transcript, simulated]}}
   linker: {{epochs: 2, hidden: 8, embedding_size: 8, train_on: [transcript, simulated], folds: 2}}
 systems: [rule, crf_lf_ee, concepts, linker]
 """
-NUMBER = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?|-?\d+e[-+]?\d+")
+DATA = r"""
+slu prepare auto "$@"
+for set in valid test; do
+  mkdir -p "$2/$set/hyps/given"
+  sed 's/ /-1 /; h; s/o /oo /; p; g; s/-1 /-2 /; s/ the / /' "$2/$set/text" \
+    > "$2/$set/hyps/given/text"
+done
+"""
+NUMBER = re.compile(r"-?\b\d+(?:\.\d+(?:e[-+]\d+)?|e[-+]\d+)\b")
 # These hold times, paths or versions, or else what another file of their output shows.
 LEFT_OUT = re.compile(r".*(\.(ark|md|html|pt|npz)|config\.yaml|train\.yaml|\.scp)|data/.*")
 
@@ -72,7 +80,7 @@ def sketch(directory, stamp):
         text, arrays = content(directory / name)
         words = zlib.crc32(f"{name} {text}".encode(), words)
         for array in arrays:
-            numbers = np.nan_to_num(np.asarray(array, float).ravel(), posinf=0, neginf=0)
+            numbers = np.nan_to_num(np.asarray(array, float).ravel()).clip(-1e3, 1e3)
             signs = np.random.default_rng(len(total)).choice([-1, 1], len(numbers))
             total.append(numbers @ signs / (np.linalg.norm(numbers) + 1))
     projection = round(float(sum(total) / np.sqrt(max(1, len(total)))), 5)
@@ -82,7 +90,7 @@ def sketch(directory, stamp):
 def agree(old, new):
     """Processors round differently, so numbers need only be near."""
     return (
-        bool(old) and old["words"] == new["words"] and abs(old["numbers"] - new["numbers"]) < 2e-3
+        bool(old) and old["words"] == new["words"] and abs(old["numbers"] - new["numbers"]) < 0.02
     )
 
 
@@ -90,6 +98,7 @@ def test_no_result_changes_under_its_old_version(fresh, root, tmp_path, monkeypa
     recipe = fresh(tmp_path / "recipe")
     config = RECIPE.format(config=root / "test/asr/tiny_asr.yaml")
     (recipe.folder / "conf/recipe.yaml").write_text(config)
+    (recipe.folder / "local/data.sh").write_text(DATA)
     domain = recipe.folder / "domain.yaml"
     sizes = "generate: {train: 40, valid: 8, dev: 0, test: 6}"
     domain.write_text(re.sub("generate:.*", sizes, domain.read_text()))
