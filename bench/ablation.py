@@ -27,7 +27,7 @@ from slu.packed.description import Description
 from slu.scoring.semantic import count, scores, total
 
 # These change the candidates or other evidence too. The rest are only hidden from the trees.
-GATHERED_AGAIN = frozenset(["confusions", "concepts"])
+GATHERED_AGAIN = frozenset(["confusions", "concepts", "grammar", "spelling", "unlisted"])
 
 
 def main(copy: Path, rows: list[frozenset[str]]) -> None:
@@ -35,27 +35,33 @@ def main(copy: Path, rows: list[frozenset[str]]) -> None:
     settings = Description.read(copy).typed_settings()
     training = Training(Domain.load(copy / "lang"), Workspace(Path("data"), Path("exp/graphs")), 1)
     training.parts = [copy / f"network{fold + 1}" for fold in range(settings.folds)]
-    expected = training.data().semantic
+    expected = training.data().resolved(training.domain.ontology)
     one_intent = read_json(copy / "network1/vocabulary.json")["one_intent"]
 
     @lru_cache(maxsize=1)
     def gather(without):
         pairs = trainer.out_of_fold(replace(settings, without=tuple(without)), training, copy)
         found, examples = zip(*pairs, strict=True)
-        return found, trainer.feature_table(examples)
+        return found, [each.is_varied for each in examples], trainer.feature_table(examples)
 
     for without in sorted(rows, key=lambda each: sorted(each & GATHERED_AGAIN)):
-        found, (table, right, folds) = gather(without & GATHERED_AGAIN)
+        found, is_varied, (table, right, folds) = gather(without & GATHERED_AGAIN)
         _, estimates = fit_trees(table, right, folds, replace(settings, without=tuple(without)), 1)
+        plain = [
+            pair
+            for pair, varied in zip(by_utterance(found, estimates), is_varied, strict=True)
+            if not varied
+        ]
         counts = (
             count(
                 expected[each.utterance.key],
                 [c.item for c, _ in choose(each.each, row, DEFAULTS["confidence"], one_intent)],
             )
-            for each, row in by_utterance(found, estimates)
+            for each, row in plain
         )
         figures = scores(total(counts))
-        loss = -np.log(np.where(right, estimates, 1 - estimates)).sum() / len(found)
+        is_plain = ~np.repeat(is_varied, [len(each.each) for each in found])
+        loss = -np.log(np.where(right, estimates, 1 - estimates))[is_plain].sum() / len(plain)
         print(
             f"without {', '.join(sorted(without)) or 'nothing'}: "
             f"{figures['f1']:.2f} / {figures['accuracy']:.2f}, log loss {loss:.3f}",

@@ -18,7 +18,7 @@ from slu.domain.items import Item
 from slu.domain.parse import Parameters, Parse
 from slu.domain.privacy import listed_words, shared, without_private_values
 from slu.domain.quantities import FIXED_NOW
-from slu.domain.text import join, tokens
+from slu.domain.text import tokens
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.store import read_graphs
 from slu.graph.utterance import Utterance
@@ -173,22 +173,23 @@ class Training:
         every = set(chain.from_iterable(words.values()))
         return every - shared(words.items()) - self.listed_words
 
-    def _simulate(self, set_name: str) -> Iterator[Utterance]:
-        """Simulate recognition errors. Without a closed list to undo them by, there are none."""
-        language = self.domain.language
-        forms = [form for index, _ in self.domain.closed for form in index.forms]
-        if not forms:
-            return
+    @cached_property
+    def simulator(self) -> Simulator:
+        forms = (form for index, _ in self.domain.closed for form in index.forms)
         texts = chain(*(self.data(name).text.values() for name in self.sets), forms)
         # A private word that was put into a second utterance would count as shared.
         sentences = (
-            [word for word in tokens(text, language) if word not in self.private_words]
+            [word for word in tokens(text, self.domain.language) if word not in self.private_words]
             for text in texts
         )
-        simulator = Simulator(sentences, self.domain.pronouncer)
-        for utterance in self.utterances(TRANSCRIPT, set_name):
-            words = simulator.corrupt(utterance.graph.best(), random.Random(utterance.key))
-            yield replace(utterance, graph=WordGraph.from_tokens(words), text=join(words))
+        return Simulator(sentences, self.domain)
+
+    def _simulate(self, set_name: str) -> Iterator[Utterance]:
+        """Simulate recognition errors. Without a closed list to undo them by, there are none."""
+        semantic = self.data(set_name).semantic
+        for each in self.utterances(TRANSCRIPT, set_name) if self.domain.closed else ():
+            items = semantic.get(each.key, ())
+            yield self.simulator.recognise(each, items, random.Random(each.key))
 
     def folds(self, count: int) -> dict[str, int]:
         """Return each utterance's fold. A speaker stays in one, unless there are too few."""

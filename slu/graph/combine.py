@@ -80,6 +80,8 @@ def _aligned(
             f"{len(votes)} hypotheses with {len(all_tokens)} tokens are too many to align: "
             f"the limits are {MAX_HYPOTHESES} and {_MAX_ALIGNED_TOKENS}. Set nbest."
         )
+    if not settings.align:
+        return WordGraph.union((WordGraph.from_tokens(each), vote) for each, vote in votes.items())
     words = (EPSILON, *dict.fromkeys(all_tokens))
     label = dict(zip(words, range(len(words)), strict=True)).__getitem__
     arcs, weights = build_graph(

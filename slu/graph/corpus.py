@@ -27,6 +27,9 @@ def require_effect(settings: InputSettings, sources: Mapping[str, Source]) -> No
     only_lists = bool(samples) and not any(isinstance(each, WordGraph) for each in samples)
     for name, is_idle, case in (
         ("gaps", settings.rover, "rover"),
+        ("gaps", not settings.align, "'align: false'"),
+        ("sound", not settings.align, "'align: false'"),
+        ("rover", not settings.align, "'align: false'"),
         ("score_scale", settings.weighting == "counts", "'weighting: counts'"),
         ("weights", is_alone and set(settings.weights.values()) != {1}, "one source"),
         ("tune_weights", is_alone, "one source"),

@@ -27,6 +27,8 @@ class InputSettings(Settings, frozen=True):
     weights: dict[str, Scale] = {}
     # Choose `weights` by the word error rate on the validation set.
     tune_weights: bool = False
+    # Without alignment each hypothesis is a path of its own, and no two are mixed.
+    align: bool = True
     # `skip` joins a sentence's words across its gaps, as in the paper.
     gaps: Literal["epsilon", "skip"] = "epsilon"
     # How much cheaper it is to align two words that sound alike.

@@ -10,8 +10,15 @@ from slu.domain.items import Item
 from slu.linking import spans
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.matches import Fit
+from slu.linking.searches import Read, Spelt
 
 _NAN = math.nan
+_OPEN_WORLD = ("agreement", "top_path", "tagged_outside")
+_LEADS = {
+    **dict.fromkeys(("sound_lead", "tagger_lead", "label_lead"), "rivals"),
+    **dict.fromkeys(("reading_lead", "reading_label_lead"), "grammar"),
+    **dict.fromkeys(("spelt_lead", "spelt_label_lead"), "spelling"),
+}
 
 # In the order that `describe` gives them.
 FEATURES = {
@@ -30,7 +37,10 @@ FEATURES = {
     "label_share": "tagger",
     **dict.fromkeys(spans.FEATURES, "tagger"),
     **dict.fromkeys(Fit._fields, "sound"),
-    **dict.fromkeys(("sound_lead", "tagger_lead", "label_lead"), "rivals"),
+    **dict.fromkeys(_OPEN_WORLD, "unlisted"),
+    **dict.fromkeys(Read._fields, "grammar"),
+    **dict.fromkeys(Spelt._fields, "spelling"),
+    **_LEADS,
 }
 CATEGORICAL = ("label",)
 # Features that may only raise, or only lower, an estimate. Small corpora need the guidance.
@@ -43,26 +53,47 @@ DIRECTIONS = dict.fromkeys(
         "summed_repair",
         "span",
         "inside",
+        "reading_lead",
+        "reading_label_lead",
+        "spelt_gain",
+        "spelt_lead",
+        "spelt_label_lead",
     ],
     1,
-) | dict.fromkeys(["relative_distance"], -1)
+) | dict.fromkeys(
+    ["relative_distance", "reading_cost", "reading_behind", "longer_phrase", "relative_spelt_cost"],
+    -1,
+)
 
 
-def _mentioned(candidate: Candidate, found: Candidates) -> list[float]:
+def _mentioned(candidate: Candidate, found: Candidates, label: int) -> list[float]:
     """Return the taggers' scores summed over paths, then the best mention's features."""
-    span = inside = repair = 0.0
-    for number, mention in candidate.mentions.items():
-        probability, distance = found.paths[number].probability, mention.fit.relative_distance
-        close = 1.0 if math.isnan(distance) else max(0.0, 1 - distance) ** 3
-        span += probability * mention.tagged[0] * close
-        inside += probability * mention.tagged[1] * close
-        repair += probability * mention.tagged[0] * mention.repaired
-    sums = [span, inside, repair]
     if not (best := candidate.best):
-        return sums + [_NAN] * (4 + len(spans.FEATURES) + len(Fit._fields))
-    path = found.paths[best.path]
-    place = [best.end - best.start, best.start, len(path.tokens) - best.end]
-    return [*sums, *place, best.label_share, *best.tagged, *best.fit]
+        return [0.0] * 3 + [_NAN] * (4 + len(spans.FEATURES) + len(Fit._fields) + len(_OPEN_WORLD))
+    span = inside = repair = agreement = 0.0
+    words = found.words(best)
+    for number, mention in candidate.mentions.items():
+        if not mention.elsewhere:
+            probability, close = found.paths[number].probability, max(0.0, mention.closeness) ** 3
+            span += probability * mention.tagged[0] * close
+            inside += probability * mention.tagged[1] * close
+            repair += probability * mention.tagged[0] * mention.repaired
+            agreement += probability * (found.words(mention) == words)
+    path, size = found.paths[best.path], best.end - best.start
+    assert path.prediction
+    everywhere = float(path.prediction.marginals[:, 2 * label + 1 : 2 * label + 3].sum())
+    return [
+        *(span, inside, repair),
+        *(size, best.start, len(path.tokens) - best.end),
+        *(best.label_share, *best.tagged, *candidate.fit),
+        *(agreement, found.paths[0].probability, max(0, everywhere - size * best.tagged[1])),
+    ]
+
+
+def _searched(candidate: Candidate) -> Iterator[float]:
+    for kind in (Read, Spelt):
+        is_found = isinstance(candidate.searched, kind)
+        yield from candidate.searched or () if is_found else [_NAN] * len(kind._fields)
 
 
 def _leads(each: Sequence[Candidate], own: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -75,7 +106,16 @@ def _leads(each: Sequence[Candidate], own: NDArray[np.float64]) -> NDArray[np.fl
     belief = tagged + column["classified"] + column["segmented"]
     same_label = (column["label"][:, None] == column["label"]) & others
     contests = [(sound, overlapping), (tagged, overlapping), (belief, same_label)]
-    return np.column_stack([x - (rivals * x).max(axis=1, initial=0) for x, rivals in contests])
+    leads = [x - (rivals * x).max(axis=1, initial=0) for x, rivals in contests]
+    for gain in (column["reading_gain"], column["spelt_gain"]):
+        if np.isnan(gain).all():
+            leads += [gain, gain]
+            continue
+        known = np.nan_to_num(gain)
+        leads += [
+            gain - (each * known).max(axis=1, initial=0) for each in (overlapping, same_label)
+        ]
+    return np.column_stack(leads)
 
 
 class Describer:
@@ -88,14 +128,11 @@ class Describer:
 
     def describe(self, found: Candidates) -> NDArray[np.float64]:
         """Return the `FEATURES` of each candidate."""
-        own = np.array(list(self._rows(found)), np.float64).reshape(-1, len(FEATURES) - 3)
+        own = np.array(list(self._rows(found)), np.float64).reshape(-1, len(FEATURES) - len(_LEADS))
         return np.hstack([own, _leads(found.each, own)])
 
     def _rows(self, found: Candidates) -> Iterator[list[float]]:
-        begun = np.zeros(len(self.tagged))
-        for path in found.paths:
-            if path.prediction:
-                begun += path.probability * path.prediction.marginals[:, 1::2].sum(axis=0)
+        begun = spans.begun(found.paths, len(self.tagged))
         for candidate in found.each:
             item, label = candidate.item, candidate.item.label
             yield [
@@ -105,5 +142,6 @@ class Describer:
                 candidate.classified,
                 candidate.segmented,
                 begun[self.tagged[label]] if label in self.tagged else _NAN,
-                *_mentioned(candidate, found),
+                *_mentioned(candidate, found, self.tagged.get(label, 0)),
+                *_searched(candidate),
             ]

@@ -13,11 +13,12 @@ from slu.concepts.system import ConceptSystem
 from slu.domain.elimination import Domain
 from slu.graph.utterance import Utterance
 from slu.linking import evidence, memory, ngrams
-from slu.linking.candidates import Candidates, Proposer
+from slu.linking.candidates import Candidates
 from slu.linking.confusions import Confusions
 from slu.linking.evidence import Describer
 from slu.linking.matches import Matcher
 from slu.linking.ngrams import NgramClassifier
+from slu.linking.proposer import Proposer
 from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
 from slu.tagging.ensemble import Ensemble
@@ -66,7 +67,8 @@ class CandidateGenerator:
         concepts = (
             None if "concepts" in settings.without else ConceptSystem(_CONCEPTS, domain, counts)
         )
-        self.proposer = Proposer(domain, ensemble, Matcher(domain, confusions), concepts)
+        matcher = Matcher(domain, confusions, minds_symbols="unlisted" not in settings.without)
+        self.proposer = Proposer(domain, ensemble, matcher, concepts, self.ngrams, settings.without)
         self.describer = Describer(vocabulary.labels, vocabulary.classes)
 
     def generate(self, utterances: Iterable[Utterance]) -> Iterator[tuple[Candidates, Described]]:

@@ -15,9 +15,9 @@ type Keys = tuple[str, ...]
 
 def keys(candidate: Candidate, found: Candidates) -> Keys:
     item, best = str(candidate.item), candidate.best
-    words = " ".join(found.paths[best.path].tokens[best.start : best.end]) if best else ""
+    words = " ".join(found.words(best)) if best else ""
     before = found.paths[best.path].tokens[max(0, best.start - 2) : best.start] if best else ()
-    closeness = "=" if best and not best.fit.spelling_distance > 0 else "~"
+    closeness = "=" if best and best.closeness == 1 and not best.fit.spelling_distance > 0 else "~"
     return (
         f"{item}{closeness}",
         f"{item}<{words}",

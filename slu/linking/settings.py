@@ -7,7 +7,18 @@ from msgspec import Meta
 from slu.schema import Positive, Settings
 from slu.tagging.settings import Names, NetworkSettings, Rate
 
-type Evidence = Literal["tagger", "ngrams", "sound", "confusions", "memory", "rivals", "concepts"]
+type Evidence = Literal[
+    "tagger",
+    "ngrams",
+    "sound",
+    "confusions",
+    "memory",
+    "rivals",
+    "concepts",
+    "grammar",
+    "spelling",
+    "unlisted",
+]
 
 
 class RuleSettings(Settings, frozen=True):

@@ -1,9 +1,12 @@
 """Span features from a tagger's marginals. Label `k` has the tags `2k + 1` and `2k + 2`."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
 from slu.kernels import kernel
+from slu.tagging.ensemble import Path
 
 type Floats = NDArray[np.float32]
 
@@ -17,6 +20,15 @@ FEATURES = (
     "tagged_before",
     "tagged_after",
 )
+
+
+def begun(paths: Iterable[Path], labels: int) -> NDArray[np.float64]:
+    """Return the expected number of spans of each label."""
+    found = np.zeros(labels)
+    for path in paths:
+        if path.prediction:
+            found += path.probability * path.prediction.marginals[:, 1::2].sum(axis=0)
+    return found
 
 
 @kernel

@@ -1,25 +1,29 @@
 """The linker: weigh every candidate item, and choose a consistent set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec.structs import replace
 
+from slu.concepts.instantiation import instantiate
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.parse import LEAST_REJECTED, Parameters, Parse, ScoredItem
 from slu.domain.tags import Span
+from slu.domain.text import join
 from slu.files import read_json
 from slu.graph.utterance import Utterance
 from slu.linking import confusions, memory
-from slu.linking.candidates import Candidate, Candidates
+from slu.linking.candidates import Candidate, Candidates, Mention
 from slu.linking.confusions import Confusions
 from slu.linking.generator import GROUPS, CandidateGenerator, Sources, by_utterance, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
-from slu.linking.trees import Floats, Trees
+from slu.linking.trees import Floats, Trees, read_features
+from slu.linking.unknown import unknown_spans
 from slu.scoring.calibration import fit_scale, rescale
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
@@ -61,9 +65,13 @@ class LinkerSystem:
         self, settings: LinkerSettings, domain: Domain, directory: Path, device: str
     ) -> None:
         self.domain = domain
+        # Trees can judge only the kinds of candidate that they were trained on.
+        untrained = {*GROUPS.values()} - {GROUPS.get(name) for name in read_features(directory)}
+        settings = replace(settings, without=(*settings.without, *untrained))
+        self.reads_values = "grammar" not in settings.without
         count = min(settings.folds, settings.kept_networks or settings.folds)
         ensemble = Ensemble(load_networks(directory, count, domain, device))
-        self.one_intent = ensemble.vocabulary.one_intent
+        self.vocabulary, self.one_intent = ensemble.vocabulary, ensemble.vocabulary.one_intent
         phones = Confusions(map(tuple, read_json(directory / confusions.FILE)))
         ngrams = NgramClassifier.load(directory, domain.pronouncer)
         self.generator = CandidateGenerator(
@@ -103,30 +111,39 @@ class LinkerSystem:
         return [self._read(*each, DEFAULTS | parameters) for each in self.estimate(utterances)]
 
     def _read(self, found: Candidates, estimates: Floats, parameters: Parameters) -> Parse:
-        def written(path: int, start: int, end: int) -> tuple[str, int, int]:
-            text, units = found.utterance.written(found.paths[path].tokens, self.domain.language)
-            return text, units[start].start, units[end - 1].end
+        utterance, language = found.utterance, self.domain.language
+        text, units = utterance.written(found.paths[0].tokens, language)
 
-        def scored_item(candidate: Candidate, confidence: float) -> ScoredItem:
-            text, start, end = written(*candidate.best[:3]) if candidate.best else ("", 0, 0)
-            return ScoredItem(candidate.item, text[start:end] or None, confidence)
+        def heard(mention: Mention) -> str:
+            if mention.elsewhere:
+                return join(mention.elsewhere)
+            own, places = utterance.written(found.paths[mention.path].tokens, language)
+            return own[places[mention.start].start : places[mention.end - 1].end]
+
+        def frame(pairs: Iterable[tuple[Candidate, float]]) -> list[ScoredItem]:
+            scored = [ScoredItem(c.item, heard(c.best) if c.best else None, p) for c, p in pairs]
+            if not self.reads_values:
+                scored = instantiate(scored, self.domain.ontology, utterance.now)
+            return self.domain.frame(scored)
+
+        def in_characters(start: int, end: int, label: Item) -> Span:
+            return Span(units[start].start, units[end - 1].end, label)
 
         calibrated = rescale(estimates, parameters["slope"], parameters["bias"])
         chosen = choose(found.each, calibrated, parameters["confidence"], self.one_intent)
-        spans = [
-            Span(*written(*top[:3])[1:], candidate.item.label)
-            for candidate, _ in chosen
-            if (top := candidate.mentions.get(0))
-        ]
         kept = {candidate.item for candidate, _ in chosen}
         rejected = (
-            scored_item(candidate, confidence)
+            (candidate, confidence)
             for candidate, confidence in zip(found.each, calibrated.tolist(), strict=True)
             if confidence >= LEAST_REJECTED and candidate.item not in kept
         )
-        return Parse(
-            found.utterance.written(found.paths[0].tokens, self.domain.language)[0],
-            self.domain.frame(scored_item(*each) for each in chosen),
-            sorted(spans, key=lambda span: span.start),
-            rejected=self.domain.frame(rejected),
-        )
+        parse = Parse(text, frame(chosen), rejected=frame(rejected))
+        for candidate, _ in chosen:
+            if (top := candidate.mentions.get(0)) and not top.elsewhere:
+                parse.spans.append(in_characters(top.start, top.end, candidate.item.label))
+        candidates = [candidate for candidate, _ in chosen]
+        for place, confidence in unknown_spans(found, candidates, self.vocabulary, self.domain):
+            parse.spans.append(span := in_characters(*place))
+            parse.unknown.append(ScoredItem(span.label, text[span.start : span.end], confidence))
+        parse.spans.sort(key=lambda span: span.start)
+        return parse

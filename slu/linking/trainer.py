@@ -1,6 +1,7 @@
 """Training the linker on recogniser output, with evidence from models that never saw it."""
 
 import logging
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -15,12 +16,11 @@ from slu.concepts.counting import count
 from slu.concepts.settings import ConceptSettings
 from slu.concepts.training import read_samples
 from slu.corpora.utterances import Training
-from slu.domain.items import Item
+from slu.domain.elimination import Domain
 from slu.domain.privacy import shared
 from slu.domain.text import tokens
 from slu.files import write_json
 from slu.graph.settings import SIMULATED, TRANSCRIPT
-from slu.graph.utterance import Utterance
 from slu.linking import ngram_trainer
 from slu.linking.candidates import Candidates
 from slu.linking.confusion_trainer import Counts, count_pair
@@ -32,24 +32,21 @@ from slu.linking.memory import FILE as MEMORY_FILE
 from slu.linking.memory import Memory
 from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
+from slu.linking.unseen import Labelled, vary
 from slu.tagging.ensemble import Ensemble, copy_networks
 from slu.tagging.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
 
-class Labelled(NamedTuple):
-    utterance: Utterance
-    transcript: str
-    items: set[Item]
-    fold: int
-
-
 class Example(NamedTuple):
+    """An utterance's evidence. One that `is_varied` teaches the trees, and is not remembered."""
+
     key: str
     described: Described
     right: list[bool]
     fold: int
+    is_varied: bool
 
 
 def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -> list[Labelled]:
@@ -61,13 +58,15 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
     found = []
     for set_name in training.sets:
         data = training.data(set_name)
+        references, generated = data.resolved(training.domain.ontology), data.generated
         for name in real or settings.train_on:
             found += [
                 Labelled(
                     u if settings.context else replace(u, context=()),
                     data.text.get(u.key, ""),
-                    set(data.semantic[u.key]),
+                    set(references[u.key]),
                     folds[u.key],
+                    data.semantic[u.key] if u.key in generated else None,
                 )
                 for u in training.utterances(name, set_name)
                 if not u.fault
@@ -91,7 +90,7 @@ def _confusions(counts: Iterable[Counts]) -> Confusions:
 
 def _memory(examples: Iterable[Example]) -> Memory:
     """Count how often each key was right and proposed, if two utterances or more proposed it."""
-    examples = list(examples)
+    examples = [each for each in examples if not each.is_varied]
     kept = shared((each.key, chain.from_iterable(each.described.keys)) for each in examples)
     table = {key: [0, 0] for key in sorted(kept)}
     for each in examples:
@@ -124,17 +123,20 @@ def out_of_fold(
     for fold, classifier in ngrams.items():
         confusions = _confusions(counts[:fold] + counts[fold + 1 :])
         others = [each for key, each in samples.items() if fold_of.get(key) != fold]
-        tagger = Tagger.load(training.parts[fold], training.domain, training.device)
-        sources = Sources(
-            Ensemble([tagger]), confusions, count(others, training.domain), classifier
-        )
-        generated = CandidateGenerator(settings, training.domain, sources).generate(
-            each.utterance for each in by_fold[fold]
-        )
-        for each, (found, described) in zip(by_fold[fold], generated, strict=True):
-            right = [candidate.item in each.items for candidate in found.each]
-            reached += sum(right)
-            yield found, Example(each.utterance.key, described, right, fold)
+        concepts = count(others, training.domain)
+        worlds: list[tuple[Domain, list[Labelled]]] = [(training.domain, by_fold[fold])]
+        if "unlisted" not in settings.without:
+            worlds.append(vary(by_fold[fold], training, random.Random(fold)))
+        for is_varied, (domain, utterances) in enumerate(worlds):
+            tagger = Tagger.load(training.parts[fold], domain, training.device)
+            sources = Sources(Ensemble([tagger]), confusions, concepts, classifier)
+            generated = CandidateGenerator(settings, domain, sources).generate(
+                each.utterance for each in utterances
+            )
+            for each, (found, described) in zip(utterances, generated, strict=True):
+                right = [candidate.item in each.items for candidate in found.each]
+                reached += 0 if is_varied else sum(right)
+                yield found, Example(each.utterance.key, described, right, fold, bool(is_varied))
         log.info("collected the evidence of fold %d of %d", fold + 1, settings.folds)
     meant = max(1, sum(len(each.items) for each in labelled))
     log.info("the candidates hold %.1f%% of the training items", 100 * reached / meant)

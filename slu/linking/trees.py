@@ -24,6 +24,10 @@ def write_features(directory: Path, features: Sequence[str]) -> None:
     write_json(directory / _FEATURES, list(features))
 
 
+def read_features(directory: Path) -> list[str]:
+    return convert(read_json(directory / _FEATURES), list[str], directory / _FEATURES)
+
+
 class Trees(NamedTuple):
     """Trees in preorder. A leaf has no feature, and its right link is the next tree's root.
 
@@ -76,7 +80,7 @@ class Trees(NamedTuple):
     @classmethod
     def load(cls, directory: Path, features: Sequence[str]) -> "Trees":
         """Read the trees, for a table whose columns are `features`, in any order and with more."""
-        stored = convert(read_json(directory / _FEATURES), list[str], directory / _FEATURES)
+        stored = read_features(directory)
         kinds = {"nodes": (np.int32, 2), "values": (np.float64, 1), "sets": (np.bool_, 2)}
         nodes, values, sets = trees = cls(**read_arrays(directory / _FILE, kinds))
         # The kernel checks no index.

@@ -43,5 +43,5 @@ KINDS = {
     "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem", version=2),
     "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=2),
     "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=3),
-    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=7),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=8),
 }

@@ -3,6 +3,7 @@
 No rule holds itself and each state keeps few values, so the time is linear in the lattice.
 """
 
+import math
 from collections.abc import Iterable
 from heapq import heappop, heappush
 
@@ -36,9 +37,14 @@ def text_lattice(grammar: Grammar, words: Iterable[Pieces], by_sound: bool = Fal
     return lattice
 
 
+class TooAmbiguousError(Exception):
+    """The lattice has more readings than the parser was allowed steps for."""
+
+
 class Chart:
     def __init__(self, grammar: Grammar, lattice: Lattice) -> None:
         self.grammar, self.lattice = grammar, lattice
+        self.steps_left = math.inf
         self._matches = [dict(terminals) for terminals in lattice]
         self._present = set().union(*lattice)
 
@@ -93,4 +99,10 @@ class Chart:
                     if (joined := operator(value, read)) is not INVALID:
                         order += 1
                         heappush(queue, (cost + more, order, target, end, joined, path + arcs))
+        self.spend(order)
         return found
+
+    def spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise TooAmbiguousError

@@ -54,7 +54,9 @@ class CodeReader:
             for last, ending in self._steps(state)[""]:
                 if code and last in self.pattern.final:
                     found.setdefault((node, code + ending), (node, code + ending, cost, path))
-            for end, characters, more, arcs in chart.matches("code_part", node):
+            parts = chart.matches("code_part", node)
+            chart.spend(len(parts))
+            for end, characters, more, arcs in parts:
                 reached = {(state, "")}
                 for each in characters:
                     reached = {

@@ -15,10 +15,15 @@ MAX_NEXT = 24
 type SoundAlikes = Callable[[str], Iterable[tuple[str, float]]]
 
 
-def nbest_graph(sentences: Sequence[str], language: str) -> WordGraph:
-    """Return a graph with a path for each sentence, weighted by rank."""
-    paths = (WordGraph.from_tokens(tokens(each, language)) for each in sentences)
+def ranked_paths(sentences: Iterable[Sequence[str]]) -> WordGraph:
+    """Return a graph with a path for each sentence of tokens, weighted by rank."""
+    paths = map(WordGraph.from_tokens, sentences)
     return WordGraph.union((path, 1 / rank) for rank, path in enumerate(paths, 1))
+
+
+def nbest_graph(sentences: Sequence[str], language: str) -> WordGraph:
+    """Return `ranked_paths` of written sentences."""
+    return ranked_paths(tokens(each, language) for each in sentences)
 
 
 def listed_alikes(grammar: Grammar) -> SoundAlikes:

@@ -29,7 +29,8 @@ def _lattice(grammar: Grammar, words: Sentence) -> GraphLattice:
 def phrases(reader: ValueReader, words: Sentence, now: datetime) -> list[ValueSpan]:
     """Return a type's phrases in a sentence, those that explain most of it first."""
     found = find_spans(reader, _lattice(reader.grammar, words), now) if words else []
-    return sorted(found, key=lambda span: span.cost - _TOKEN_GAIN * len(span.words))
+    readable = (span for span in found if span.readings)
+    return sorted(readable, key=lambda span: span.cost - _TOKEN_GAIN * len(span.words))
 
 
 def spelt_value(index: SpellingIndex, words: Sentence) -> SpeltValue | None:

@@ -2,7 +2,8 @@
 
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,23 +15,28 @@ from rapidfuzz.distance import Levenshtein
 from slu.domain.ontology import Ontology
 from slu.domain.pronunciation import Pronouncer
 from slu.domain.quantities import FIXED_NOW
-from slu.graph.wordgraph import WordGraph
-from slu.values.chart import SOUND_COST, Path
+from slu.graph.wordgraph import Sentence, WordGraph
+from slu.values.chart import SOUND_COST, Path, TooAmbiguousError
 from slu.values.grammar import Grammar, load_grammar
-from slu.values.lattice import GraphLattice, listed_alikes
+from slu.values.lattice import GraphLattice, listed_alikes, ranked_paths
 from slu.values.lexer import BUILT_IN
 from slu.values.reader import Reading, ValueReader, slot_reader
 
+# A bounded search gives a graph up after this many steps of the parser, for fewer paths.
+MAX_STEPS = 40_000
+_FEWER_PATHS = (3, 1)
 # A word of this many phones may also stand for a counted word that is one phone away.
 _LONG_WORD = 4
 _NEAR_COST = 3.0
 _LEFT_OVER = 5.0
+_NO_READING = Reading("", 0.0)
 
 
 class ValueSpan(NamedTuple):
     """Words from one node of a graph to another, and what they can mean, likeliest first.
 
-    `probability` is the graph's for those words. A reading's cost is the grammar's alone.
+    `probability` is the graph's for those words. A reading's cost is the grammar's alone, and
+    `cost` is that of the first, or of the phrase if it has none.
     """
 
     start: int
@@ -38,14 +44,11 @@ class ValueSpan(NamedTuple):
     words: tuple[str, ...]
     probability: float
     readings: list[Reading]
+    cost: float
 
     @property
     def value(self) -> str:
         return self.readings[0].value
-
-    @property
-    def cost(self) -> float:
-        return self.readings[0].cost
 
 
 class _Homophones:
@@ -79,12 +82,17 @@ class _Homophones:
 
 
 def find_spans(reader: ValueReader, lattice: GraphLattice, now: datetime) -> list[ValueSpan]:
-    """Return a type's spans. Between two nodes, each value is given once, on its cheapest path."""
+    """Return a type's spans. Between two nodes, each value is given once, on its cheapest path.
+
+    A phrase whose value is impossible or out of range has no readings.
+    """
     spans = []
     for node, start in enumerate(lattice.starts):
         best: dict[tuple[int, str], tuple[float, Path]] = {}
         for end, parsed, cost, path in reader.matches(lattice.chart, start):
-            for value, more in reader.values(parsed, now) if end in lattice.graph_nodes else ():
+            if end not in lattice.graph_nodes:
+                continue
+            for value, more in reader.values(parsed, now) or [_NO_READING]:
                 found = cost + more, path
                 best[end, value] = min(found, best.get((end, value), found))
         by_path: dict[Path, list[Reading]] = {}
@@ -93,14 +101,14 @@ def find_spans(reader: ValueReader, lattice: GraphLattice, now: datetime) -> lis
             by_path.setdefault(path, []).append(Reading(value, own))
         for path, readings in by_path.items():
             place = node, lattice.arcs[path[-1]].target
-            spans.append(
-                ValueSpan(*place, lattice.words(path), lattice.probability(path), readings)
-            )
+            words, probability = lattice.words(path), lattice.probability(path)
+            valid = [each for each in readings if each.value]
+            spans.append(ValueSpan(*place, words, probability, valid, (valid or readings)[0].cost))
     return spans
 
 
-def rank_readings(spans: Iterable[ValueSpan], graph: WordGraph) -> list[Reading]:
-    """Rank the values of a turn that is taken to hold just one, such as the answer to a question.
+def span_gains(spans: Iterable[ValueSpan], graph: WordGraph) -> list[float]:
+    """Return how much better the graph is explained with each span than with none, in log odds.
 
     A span pays for its path's improbability, and for each word that it leaves unexplained.
     """
@@ -113,12 +121,20 @@ def rank_readings(spans: Iterable[ValueSpan], graph: WordGraph) -> list[Reading]
         before[target] = np.logaddexp(before[target], before[source] + paid)
     for source, target, _, paid in reversed(arcs):
         after[source] = np.logaddexp(after[source], after[target] + paid)
-    costs: dict[str, float] = {}
-    for span in spans:
-        outside = before[span.start] - reaching[span.start] + after[span.end]
-        path_cost = -math.log(max(span.probability, sys.float_info.min)) - float(outside)
+    return [
+        math.log(max(span.probability, sys.float_info.min))
+        + float(before[span.start] - reaching[span.start] + after[span.end] - after[0])
+        for span in spans
+    ]
+
+
+def rank_readings(spans: Sequence[ValueSpan], graph: WordGraph) -> list[Reading]:
+    """Rank the values of a turn that is taken to hold just one, such as an answer to a question."""
+    gains, costs = span_gains(spans, graph), dict[str, float]()
+    most = max(gains, default=0.0)
+    for span, gain in zip(spans, gains, strict=True):
         for value, cost in span.readings:
-            costs[value] = min(path_cost + cost, costs.get(value, math.inf))
+            costs[value] = min(most - gain + cost, costs.get(value, math.inf))
     return sorted(map(Reading._make, costs.items()), key=lambda reading: reading.cost)
 
 
@@ -140,9 +156,31 @@ class TypedSearch:
         self, graph: WordGraph, now: datetime = FIXED_NOW, slots: Iterable[str] | None = None
     ) -> dict[str, list[ValueSpan]]:
         """Return the spans of every typed slot, or of some, in the order of their first nodes."""
-        readers = self.readers if slots is None else {name: self.readers[name] for name in slots}
+        found = self._phrases(graph, now, self.readers if slots is None else slots, math.inf)
+        return {name: [each for each in spans if each.readings] for name, spans in found.items()}
+
+    def bounded(
+        self, graph: WordGraph, now: datetime, slots: Sequence[str], top: Sentence = ()
+    ) -> tuple[WordGraph, dict[str, list[ValueSpan]]]:
+        """Search the graph, or if that takes too many steps, only its best paths, or its best one.
+
+        Returns the graph that was searched, and its spans, with those that have no reading.
+        `top` is a recogniser's best sentence, which in a tangled graph beats the graph's own.
+        """
+        for paths in _FEWER_PATHS:
+            with suppress(TooAmbiguousError):
+                return graph, self._phrases(graph, now, slots, MAX_STEPS)
+            best = dict.fromkeys(filter(None, [top, *(each for each, _ in graph.nbest(paths))]))
+            graph = ranked_paths([*best][:paths] or [()])
+        return graph, self._phrases(graph, now, slots, math.inf)
+
+    def _phrases(
+        self, graph: WordGraph, now: datetime, slots: Iterable[str], steps: float
+    ) -> dict[str, list[ValueSpan]]:
+        readers = {name: self.readers[name] for name in slots}
         if not readers:
             return {}
         lattice = GraphLattice(graph, self._grammar, self._alikes)
-        spans = {reader: find_spans(reader, lattice, now) for reader in set(readers.values())}
+        lattice.chart.steps_left = steps
+        spans = {each: find_spans(each, lattice, now) for each in dict.fromkeys(readers.values())}
         return {name: spans[reader] for name, reader in readers.items()}

@@ -12,12 +12,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from slu.domain.text import UNSPACED
 from slu.graph.wordgraph import EPSILON, WordGraph
 from slu.kernels import kernel
 from slu.values.chart import Path
 from slu.values.grammar import load_grammar
 from slu.values.lattice import GraphLattice, listed_alikes
+from slu.values.letters import can_be_spelt
 from slu.values.lexer import ANY, WORD, plain
 
 type Ints = NDArray[np.int32]
@@ -32,7 +32,6 @@ _SHARPNESS = 0.15
 _USUAL_PAIR = 0.45
 _LEAST_SCORE = 0.01
 _WORDS = regex.compile(r"[\p{L}\p{M}\p{Nd}]+")
-_HAS_NO_SPELLING = regex.compile(f"[{UNSPACED}]")
 
 
 class Prices(NamedTuple):
@@ -72,6 +71,7 @@ class SpeltValue(NamedTuple):
     probability: float
     cost: float
     score: float
+    form: str
 
 
 class _Characters(NamedTuple):
@@ -179,10 +179,10 @@ class SpellingIndex:
         spelt = {
             form: key
             for form in forms
-            if not _HAS_NO_SPELLING.search(form)
+            if can_be_spelt(form)
             and 0 < len(key := "".join(_WORDS.findall(plain(form))).upper()) <= MAX_CHARACTERS
         }
-        self._values = [forms[form] for form in spelt]
+        self._forms, self._values = list(spelt), [forms[form] for form in spelt]
         characters = "".join(spelt.values())
         confusable = self._grammar.confusable
         self._numbers = {
@@ -283,4 +283,5 @@ class SpellingIndex:
             path = path[1:]
         place = lattice.arcs[path[0]].source, lattice.arcs[path[-1]].target
         words, probability = lattice.words(path), lattice.probability(path)
-        return SpeltValue(self._values[form], *place, words, probability, cost, score)
+        value, written = self._values[form], self._forms[form]
+        return SpeltValue(value, *place, words, probability, cost, score, written)

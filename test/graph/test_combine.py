@@ -129,3 +129,12 @@ def test_limits_are_named():
         listed("a " * 1001)
     with pytest.raises(InputError, match="Set nbest"):
         listed(*(f"w{n}" for n in range(1001)))
+
+
+def test_unaligned_hypotheses_are_never_mixed():
+    evidence = {"a": [Hypothesis("red fox runs"), Hypothesis("grey fox sleeps")]}
+    assert len(combine(evidence, InputSettings(), None).nbest(9)) == 4
+    assert combine(evidence, InputSettings(align=False), None).nbest(9) == [
+        (("red", "fox", "runs"), pytest.approx(2 / 3)),
+        (("grey", "fox", "sleeps"), pytest.approx(1 / 3)),
+    ]

@@ -41,7 +41,8 @@ def test_occurrences_in_the_trie_equal_brute_force():
 def test_values_are_found_by_sound_and_open_slots_never_are():
     slots = {"place": Slot(("华兴小学", "天安门")), "note": Slot(("花心",), open=True)}
     matcher = Matcher(Domain(Ontology("zh", slots=slots)), Confusions([]))
-    (match,) = matcher.anywhere(tuple("去花心小学吧"))
+    ((index, _),) = matcher.domain.closed
+    (match,) = matcher.anywhere(tuple("去花心小学吧"), index)
     assert (match.value, match.start, match.end, match.fit.distance) == ("华兴小学", 1, 5, 1)
 
 

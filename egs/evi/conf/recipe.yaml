@@ -6,6 +6,11 @@ corpus:
     Real telephone callers, as a recogniser's n-best lists. A turn counts even if the caller said
     only a part of the value, or nothing.
 
+# Aligning twenty groupings of the same digits would mix them into numbers that nobody said.
+inputs:
+  given: {sources: [given], align: false}
+
 systems: [linker]
+# The context names the slot, so the taggers have little to learn.
 defaults:
-  linker: {embeddings: none, epochs: 6, patience: 2}
+  linker: {embeddings: none, epochs: 4, patience: 2, folds: 2}

@@ -93,7 +93,9 @@ rules:
     <written_month> ~ '/' ~ <written_day> ~ '/' ~ <written_year>
     ! <month_first> | <day_first> @1.5
   year_pair: "<small 10..29 19..20> *100 (<small 10..99> | <zero_led>)"
-  split_year: "! <integer 1900..2090> <unit> | <integer 1900..2090> <integer 1..9>"
+  split_year: |
+    ! <integer 1900..2090> <unit> | <integer 1900..2090> <integer 1..9>
+    ! <count 1900..2090> [and] <nth 1..9> @1
   full_year: |
     year=<year_pair 1000..2999 1950..2035>
     ! year=<split_year> @3
@@ -210,10 +212,13 @@ sounds:
   first: thirst fist
   third: turd bird
   thirty: dirty
-  fourth: forth
-  fifth: fit
-  sixth: sick
+  fourth: forth both course force cough
+  fifth: fit best this
+  sixth: sick cyst cist sist
+  eighth: age days
   ninth: night knight
   tenth: tent
+  twelfth: well wells
+  zero: or
 
 confusable: [BCDEGPTVZ3, FSX, MN, AH8, AJK, IY5, IR, QU2, O0, O4, LO, AE, EIY, CK, CSZ, GJ]
