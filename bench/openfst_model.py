@@ -30,10 +30,13 @@ def _add_values(machine: fst.VectorFst, decoder: Decoder, labels: Mapping[str, i
     pieces: dict[str, list[int]] = {}
     for word, label in labels.items():
         pieces.setdefault(word.replace("'", ""), []).append(label)
-    text, first = "".join(map(chr, classes.forms.keys.letters)), classes.forms.keys.first
+    text, first = (
+        "".join(map(chr, classes.packed.forms.keys.letters)),
+        classes.packed.forms.keys.first,
+    )
     trie: dict[tuple[int, int], int] = {}
-    for form, slot in enumerate(classes.forms.slot):
-        rng = math.exp(scales.value_scale * classes.forms.score[form] - scales.word_penalty)
+    for form, slot in enumerate(classes.packed.forms.slot):
+        rng = math.exp(scales.value_scale * classes.packed.forms.score[form] - scales.word_penalty)
         for spelling in _spellings(text[first[form] : first[form + 1]], pieces):
             for part in (decoder.model.part_slot == slot).nonzero()[0].tolist():
                 state = part

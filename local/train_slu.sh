@@ -82,7 +82,7 @@ for ((k = 1; k <= members; k++)); do
   else
     own=(--seed "$seed")
   fi
-  queue_step --name networks "${gpu[@]}" --training --version 4 --settings "$config" "${keys[@]}" \
+  queue_step --name networks "${gpu[@]}" --training --version 5 --settings "$config" "${keys[@]}" \
     "${inputs[@]}" "${network_files[@]/#/--in=}" --in "$vectors" --out "$network" -- \
     slu train-tagger "${common[@]}" "${own[@]}" ${vectors:+--vectors "$vectors"} \
     --device '{device}' "$lang" "$train" "$valid" '{out}'

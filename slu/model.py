@@ -6,6 +6,8 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from importlib.util import find_spec
@@ -17,7 +19,6 @@ import numpy as np
 
 from slu.asr.requirements import INSTALL
 from slu.asr.settings import FRONT_END, FrontEndSettings
-from slu.concepts.instantiation import instantiate
 from slu.domain.elimination import Domain
 from slu.domain.items import parse_items
 from slu.domain.parse import Parse
@@ -84,6 +85,7 @@ class Model:
         context: str = "",
         audio: Recording | None = None,
         now: datetime | None = None,
+        values: Mapping[str, Sequence[str]] | None = None,
     ) -> dict[str, Any]:
         """Return the text and items of one utterance.
 
@@ -91,7 +93,7 @@ class Model:
         graph, or a mapping from recognisers' names to any of those. `context` is the system's
         previous turn, such as `request(food)`. `audio` is a file, or samples and their rate. Beside
         it, `heard` is what another recogniser made of the same speech. Dates such as "tomorrow"
-        count from `now`.
+        count from `now`. `values` gives slots their lists for this call, in place of the model's.
         """
         if isinstance(heard, os.PathLike):
             heard, audio = None, heard
@@ -99,7 +101,10 @@ class Model:
             utterance = self.utterance("" if heard is None else heard, context, "the utterance")
         else:
             utterance = self._listen(audio, heard, context)
-        answer = next(self._answers([utterance], now))
+        if not isinstance(values, Mapping | None):
+            raise InputError('values: give a list for each slot, as {"contact": ["Ann Lee"]}.')
+        with self.domain.using(values, utterance.graph.words) if values else nullcontext():
+            answer = next(self._answers([utterance], now))
         if "error" in answer:
             raise InputError(answer["error"])
         return answer
@@ -127,8 +132,8 @@ class Model:
         self, utterances: Iterable[Utterance], now: datetime | None
     ) -> Iterator[dict[str, Any]]:
         now = now or datetime.now()
-        for _, parse in self.decode(utterances, self.input):
-            parse.scored_items = instantiate(parse.scored_items, self.domain.ontology, now)
+        timed = (replace(utterance, now=now) for utterance in utterances)
+        for _, parse in self.decode(timed, self.input):
             yield parse.to_json() | {k: v for k, v in parse.extra.items() if k == "error"}
 
     def utterance(

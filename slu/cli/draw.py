@@ -36,7 +36,9 @@ def _concept_edges(args: Namespace, graph: WordGraph) -> list[Edge]:
     inputs = model.description.inputs
     tuned = inputs.get(args.graphs.resolve().parent.name, inputs[model.input])
     decoder = system.decoder(tuned.parameters)
-    prepared = system.prepare(Utterance(args.key, graph, context=parse_items(args.context)))
+    prepared = system.prepare(
+        Utterance(args.key, graph, context=parse_items(args.context)), typed=True
+    )
     arcs = graph_of_concepts(decoder, prepared)
     best = best_path(decoder, prepared, arcs)[1]
     others = sorted(

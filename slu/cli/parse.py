@@ -64,7 +64,7 @@ def _answer(model: Model, line: bytes, args: Namespace) -> dict[str, Any]:
         hypotheses = request.hypotheses(model.description.inputs[model.input].settings)
         context = args.context if request.context is None else request.context
         now = request.time() or args.now
-        return named | model.parse(hypotheses, context, request.recording(), now)
+        return named | model.parse(hypotheses, context, request.recording(), now, request.values)
     except (InputError, OSError) as error:
         return named | {"items": [], "error": str(error)}
 

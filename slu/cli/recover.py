@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from slu.concepts.instantiation import Instantiator
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
 from slu.domain.items import read_semantic, write_semantic
 from slu.errors import InputError
@@ -25,7 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if not 0 <= args.threshold <= 10:
         raise InputError("--threshold is a share of the recognised phones, such as 0.4.")
-    domain = Domain.load(args.lang)
-    table = read_semantic(args.input)
-    repaired = {key: domain.eliminate_errors(items, args.threshold) for key, items in table.items()}
+    instantiator = Instantiator(Domain.load(args.lang))
+    repaired = {
+        key: instantiator.eliminate_errors(items, args.threshold)
+        for key, items in read_semantic(args.input).items()
+    }
     write_semantic(args.output, repaired)

@@ -10,6 +10,7 @@ import numpy as np
 
 from slu.concepts.counts import Counts
 from slu.domain.elimination import Domain
+from slu.domain.index import ValueIndex
 from slu.graph.arrays import Floats, Ints, widen
 from slu.kernels import kernel
 
@@ -19,6 +20,8 @@ MAX_PARTIAL = 512
 _SMOOTHING = 4
 # Hypotheses far down their lists give most of the forms, and almost none of the probability.
 _LEAST_WEIGHT = 0.01
+# Generated sentences have listed values alone, and real ones do not.
+_LEAST_UNLISTED = 0.05
 
 
 class Spellings(NamedTuple):
@@ -40,6 +43,33 @@ class Forms(NamedTuple):
     slot: Ints
     number: Ints
     score: Floats
+
+
+class FormTable(NamedTuple):
+    """Forms sorted by match key, the value of each, and each value's number."""
+
+    forms: Forms
+    values: list[str]
+    numbers: dict[str, int]
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[str, int, str, float]]) -> "FormTable":
+        """Build the table from rows of match key, slot, value and score."""
+        keys, slots, values, scores = list(zip(*sorted(rows), strict=True)) or [()] * 4
+        numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+        forms = Forms(
+            Spellings.of(keys),
+            np.array(slots, np.int32),
+            np.array([numbers[value] for value in values], np.int32),
+            np.array(scores, np.float64),
+        )
+        return cls(forms, list(values), numbers)
+
+    @classmethod
+    def of_list(cls, index: ValueIndex) -> "FormTable":
+        """Build the table of a request's own list, as slot 0. Its forms are equally likely."""
+        score = -math.log(max(1, len(index.by_key)))
+        return cls.of((key, 0, value, score) for key, value in index.by_key.items())
 
 
 def plain(words: Iterable[str]) -> list[str]:
@@ -80,7 +110,7 @@ class Classes:
                 if listed.get(key) != value and (weight <= 1 or not closed)
             )
             unlisted = (stray + 0.5) / (sum(observed[name].values()) + pruned + 1) if listed else 1
-            self.unlisted[name] = unlisted
+            self.unlisted[name] = unlisted = max(unlisted, _LEAST_UNLISTED)
             reserved = _SMOOTHING * max(1, sum(min(1, weight) for weight in forms.values()))
             total = sum(forms.values()) + reserved
             for form in listed.items():
@@ -89,15 +119,7 @@ class Classes:
                 (key, number, value, math.log((1 - unlisted) * weight / total))
                 for (key, value), weight in forms.items()
             ]
-        rows.sort()
-        self.values = [row[2] for row in rows]
-        self.numbers = {value: number for number, value in enumerate(dict.fromkeys(self.values))}
-        self.forms = Forms(
-            Spellings.of([row[0] for row in rows]),
-            np.array([row[1] for row in rows], np.int32),
-            np.array([self.numbers[value] for value in self.values], np.int32),
-            np.array([row[3] for row in rows], np.float64),
-        )
+        self.packed = FormTable.of(rows)
 
 
 @kernel

@@ -86,7 +86,7 @@ class Decoder:
                 words.append(prepared.graph.words[read])
             elif read < 0:
                 form, trail = prepared.layout.values[-1 - read, 3:].tolist()
-                words, value = [*prepared.value_words(trail)], self.model.classes.values[form]
+                words, value = [*prepared.value_words(trail)], prepared.values[form]
             elif last == search.ENDED:
                 _, segments, cores = paths[-1]
                 role = self.automata.parts[part][1]
@@ -114,7 +114,7 @@ class Decoder:
         ]
         for value in (value_uses > LEAST_POSTERIOR).nonzero()[0].tolist():
             _, _, part, form, trail = layout.values[value].tolist()
-            listed, words = self.model.classes.values[form], prepared.value_words(trail)
+            listed, words = prepared.values[form], prepared.value_words(trail)
             found.append(Candidate(concept_of(part), listed, words, value_uses.item(value)))
         for segment, (part, begin, end, score) in zip(best.segments, best.cores, strict=True):
             if segment.concept.value == CLASS and segment.value is None:

@@ -1,22 +1,28 @@
 """The concept models, and a word graph made ready for them."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slu.concepts import search, trellis
 from slu.concepts.automata import START, UNKNOWN, Automata
-from slu.concepts.classes import Classes, Spellings, find_values, plain
+from slu.concepts.classes import Classes, FormTable, Spellings, find_values, plain
 from slu.concepts.counts import Counts, context_keys
 from slu.concepts.segments import CLASS, CORE, FILLER
+from slu.concepts.stretches import Stretches, merged, typed_stretches
 from slu.domain.elimination import Domain
+from slu.domain.index import ValueIndex
 from slu.domain.items import Item
 from slu.errors import InputError
 from slu.graph.arrays import Floats, Ints
 from slu.graph.paths import grouped
 from slu.graph.wordgraph import Sentence, WordGraph
+from slu.values.search import TypedSearch, ValueSpan
 
 # A graph that needs more states than this is pruned until it does not. A state takes 16 bytes.
 MAX_STATES = 30_000_000
@@ -32,6 +38,8 @@ class Prepared(NamedTuple):
     value_terms: Floats
     trails: Ints
     context: tuple[str, ...]
+    # The value of each form that the layout has.
+    values: dict[int, str]
 
     def value_words(self, trail: int) -> Sentence:
         """Return the words that spell one of the layout's values, from its trail."""
@@ -59,16 +67,25 @@ class ConceptModel:
             elif role == CORE and concept != FILLER and concept.act not in domain.ontology.ignore:
                 self.meanings[part] = search.ITSELF
         self._read_context = lru_cache(maxsize=4096)(self._context)
+        self.domain, self._own_tables = domain, WeakKeyDictionary[ValueIndex, FormTable]()
+        self._typed = TypedSearch(domain.ontology, domain.pronouncer)
+        self._typed_slots = [name for name in self.classes.slots if name in domain.ontology.typed]
 
     def _context(self, turn: tuple[Item, ...]) -> tuple[tuple[str, ...], Ints]:
         """Return the turn's keys that training had, and the numbers of its values."""
-        numbers = self.classes.numbers
+        numbers = self.classes.packed.numbers
         named = [numbers[item.value] for item in turn if item.value in numbers]
         return self.automata.known(context_keys(turn)), np.array(named, np.int32)
 
-    def prepare(self, graph: WordGraph, context: Sequence[Item] = ()) -> Prepared:
+    def prepare(
+        self, graph: WordGraph, context: Sequence[Item] = (), now: datetime | None = None
+    ) -> Prepared:
+        """Lay a graph out. Given the time of speaking, the types' grammars are searched too."""
         most, beam = MAX_STATES // len(self.meanings), 32.0
+        spans: dict[str, list[ValueSpan]] = {}
         while True:
+            if now and self._typed_slots:
+                graph, spans = self._typed.bounded(graph, now, self._typed_slots, ())
             entering, order = grouped(graph.arcs[1], graph.nodes)
             rows, history = trellis.histories(graph.arcs, entering, order, len(graph.words), most)
             if len(history) <= most:
@@ -79,9 +96,36 @@ class ConceptModel:
         known, (keys, named) = self.automata.vocabulary.get, self._read_context(tuple(context))
         symbol = np.array([START] + [known(word, UNKNOWN) for word in graph.words[1:]], np.int32)
         words, rarity = Spellings.of(plain(graph.words)), self.automata.rarity.take(symbol)
-        incoming = graph.arcs, graph.weights, entering, order
-        values, closing, terms, trails = find_values(
-            *incoming, words, rarity, self.classes.forms, self.part_slot, named
+        inputs = graph.arcs, graph.weights, entering, order, words, rarity
+
+        def find(table: FormTable, part_slot: Ints, named: Ints) -> Stretches:
+            found = find_values(*inputs, table.forms, part_slot, named)
+            return Stretches(*found, {form: table.values[form] for form in found[0][:, 3].tolist()})
+
+        own = {name: self._parts_of(name) for name in sorted(self.domain.own)}
+        part_slot = np.where(sum(own.values()), -1, self.part_slot) if own else self.part_slot
+        found = find(self.classes.packed, part_slot, named)
+        for name, parts in own.items():
+            found = merged(
+                found, find(self._own_table(name), parts.astype(np.int32) - 1, named[:0])
+            )
+        if spans:
+            takers = {name: np.flatnonzero(self._parts_of(name)).tolist() for name in spans}
+            each = ((span, takers[name]) for name in spans for span in spans[name])
+            found = merged(found, typed_stretches(each, graph, rarity))
+        layout = trellis.Layout(
+            graph.arcs, entering, order, rows, history, symbol, found.table, found.closing
         )
-        layout = trellis.Layout(graph.arcs, entering, order, rows, history, symbol, values, closing)
-        return Prepared(graph, layout, rarity.take(graph.arcs[2]), terms, trails, keys)
+        by_arc = rarity.take(graph.arcs[2])
+        return Prepared(graph, layout, by_arc, found.terms, found.trails, keys, found.values)
+
+    def _parts_of(self, slot: str) -> NDArray[np.bool_]:
+        """Mark the cores of a slot's concepts."""
+        slots = self.classes.slots
+        return np.equal(self.part_slot, slots.index(slot) if slot in slots else len(slots))
+
+    def _own_table(self, slot: str) -> FormTable:
+        whole = self.domain.indexes[slot].whole
+        if whole not in self._own_tables:
+            self._own_tables[whole] = FormTable.of_list(whole)
+        return self._own_tables[whole]

@@ -35,7 +35,8 @@ class ConceptSettings(Settings, frozen=True):
     decision: Literal["posterior", "best_path"] = "posterior"
     # Not tuned: the scales are tuned to make confidences right, and then 0.5 makes fewest errors.
     threshold: Share = 0.5
-    # The threshold at which a value that is in no list is mended by sound. 0 rejects it.
+    # The threshold at which a value that is in no list is mended by sound. Tuning may lower it.
+    # 0 rejects such values.
     error_elimination: Share = 0.4
     # Where tuning starts, and with `tune: false` what is used.
     scales: Scales = Scales()

@@ -21,11 +21,14 @@ from slu.domain.tags import Span
 from slu.domain.text import join
 from slu.graph.utterance import Utterance
 from slu.scoring.semantic import quality
+from slu.scoring.tuning import coordinate_ascent
+from slu.scoring.unlisted import CAUTIOUS_DISTANCE, DISTANCES, unlisted_penalty
 
 if TYPE_CHECKING:
     from slu.corpora.utterances import Training
 
 _MOST_TUNED_ON = 2000
+_DISTANCE = "distance"
 
 _joined = lru_cache(maxsize=1 << 14)(join)
 
@@ -37,14 +40,19 @@ class Placed(NamedTuple):
     start: int
     end: int
     item: Item | None
+    is_widened: bool
 
 
 class Decoded(NamedTuple):
-    """The best path as text, its segments, and every likely item, the likeliest first."""
+    """The best path as text, its segments, and every likely item, the likeliest first.
+
+    `unknown` are the likely slots whose words give no value.
+    """
 
     text: str
     segments: list[Placed]
     scored_items: list[ScoredItem]
+    unknown: list[ScoredItem]
     score: float
 
 
@@ -60,41 +68,65 @@ class ConceptSystem:
     ) -> None:
         counts = source if isinstance(source, Counts) else Counts.load(source)
         self.settings, self.domain, self.model = settings, domain, ConceptModel(counts, domain)
-        self.converter = FrameConverter(domain, settings.error_elimination)
+        self.converter = FrameConverter(domain)
         self._decoder = lru_cache(maxsize=2)(lambda scales: Decoder(self.model, scales))
 
     def decoder(self, parameters: Parameters) -> Decoder:
-        return self._decoder(msgspec.structs.replace(self.settings.scales, **parameters))
+        scales = {name: value for name, value in parameters.items() if name != _DISTANCE}
+        return self._decoder(msgspec.structs.replace(self.settings.scales, **scales))
 
-    def prepare(self, utterance: Utterance) -> Prepared:
-        return self.model.prepare(
-            utterance.graph, utterance.context if self.settings.context else ()
-        )
+    def prepare(self, utterance: Utterance, typed: bool = False) -> Prepared:
+        """Lay an utterance out. With `typed`, a typed slot takes any phrase of its grammar."""
+        context = utterance.context if self.settings.context else ()
+        return self.model.prepare(utterance.graph, context, utterance.now if typed else None)
 
-    def _place(self, utterance: Utterance, analysis: Analysis) -> tuple[str, list[Placed]]:
+    def _place(
+        self, utterance: Utterance, analysis: Analysis, distance: float
+    ) -> tuple[str, list[Placed]]:
         words = [word for segment in analysis.segments for word in segment.words]
         text, units = utterance.written(words, self.domain.language)
-        placed, at = [], 0
+        cores, at = [], 0
         for segment in analysis.segments:
             first = at + len(segment.before)
-            start, end = units[first].start, units[first + len(segment.core) - 1].end
-            item = self.converter.item(segment.concept, segment.value, text[start:end])
-            placed.append(Placed(segment, start, end, item))
+            cores.append(Span(first, first + len(segment.core), segment.concept))
             at += len(segment.words)
+        valued = (core for core in cores if core.label.value == CLASS)
+        whole = self.converter.instantiator.whole_spans(valued, tuple(words), utterance.now)
+        placed = []
+        for segment, core in zip(analysis.segments, cores, strict=True):
+            holders = (w for w in whole if w.label == core.label and w.start <= core.start < w.end)
+            span = next(holders, core)
+            start, end = units[span.start].start, units[span.end - 1].end
+            value = segment.value if span == core else None
+            item = self.converter.item(core.label, value, text[start:end], utterance.now, distance)
+            placed.append(Placed(segment, start, end, item, span != core))
         return text, placed
 
-    def analyse(self, utterance: Utterance, prepared: Prepared, decoder: Decoder) -> Decoded:
+    def analyse(
+        self,
+        utterance: Utterance,
+        prepared: Prepared,
+        decoder: Decoder,
+        distance: float | None = None,
+    ) -> Decoded:
+        """Decode a graph. `distance` takes the place of the setting `error_elimination`."""
+        distance = self.settings.error_elimination if distance is None else distance
         best = decoder.best_paths(prepared)[0]
-        text, placed = self._place(utterance, best)
+        text, placed = self._place(utterance, best, distance)
         written = {
             (segment.concept, segment.core if segment.concept.value == CLASS else ()): text[i:j]
-            for segment, i, j, _ in placed
+            for segment, i, j, *_ in placed
         }
-        scored_items = self.converter.scored_items(
-            (each, written.get((each.concept, each.words)) or _joined(each.words))
+        widened = {(each.segment.concept, each.segment.core) for each in placed if each.is_widened}
+        candidates = (
+            (
+                each._replace(value=None) if (each.concept, each.words) in widened else each,
+                written.get((each.concept, each.words)) or _joined(each.words),
+            )
             for each in decoder.candidates(prepared, best)
         )
-        return Decoded(text, placed, scored_items, best.score)
+        scored_items, unknown = self.converter.scored_items(candidates, utterance.now, distance)
+        return Decoded(text, placed, scored_items, unknown, best.score)
 
     def _decide(self, decoded: Decoded) -> list[ScoredItem]:
         if self.settings.decision == "posterior":
@@ -102,7 +134,7 @@ class ConceptSystem:
         known = {scored.item: scored for scored in decoded.scored_items}
         return [
             known.get(item) or ScoredItem(item, decoded.text[start:end], 0.0)
-            for _, start, end, item in decoded.segments
+            for _, start, end, item, _ in decoded.segments
             if item
         ]
 
@@ -112,7 +144,9 @@ class ConceptSystem:
         if not self.settings.tune:
             return {}
         stride = 1 + len(utterances) // _MOST_TUNED_ON
-        prepared = [(utterance, self.prepare(utterance)) for utterance in utterances[::stride]]
+        prepared = [
+            (utterance, self.prepare(utterance, typed=True)) for utterance in utterances[::stride]
+        ]
         references = references[::stride]
 
         def errors(scales: Scales) -> float:
@@ -123,16 +157,27 @@ class ConceptSystem:
             decided = ([scored.item for scored in self._decide(each)] for each in found)
             return len(references) * (1 - quality(references, decided) / 100)
 
-        return msgspec.structs.asdict(tune_scales(errors, self.settings.scales))
+        scales = tune_scales(errors, self.settings.scales)
+        decoder, most = Decoder(self.model, scales), self.settings.error_elimination
+        penalty = unlisted_penalty(self.domain, references if most else [])
+
+        def objective(parameters: Parameters) -> float:
+            found = (self.analyse(*pair, decoder, parameters[_DISTANCE]) for pair in prepared)
+            decided = ([scored.item for scored in self._decide(each)] for each in found)
+            return quality(references, decided) - penalty(parameters[_DISTANCE])
+
+        grid = {_DISTANCE: [*(each for each in DISTANCES if 0 < each < most), most]}
+        start = {_DISTANCE: min(CAUTIOUS_DISTANCE, most)}
+        return msgspec.structs.asdict(scales) | coordinate_ascent(objective, start, grid)
 
     def _readings(
-        self, utterance: Utterance, prepared: Prepared, decoder: Decoder
+        self, utterance: Utterance, prepared: Prepared, decoder: Decoder, distance: float
     ) -> Iterator[dict[str, Any]]:
         """Yield the best paths that give different frames."""
         seen: set[str] = set()
         # Paths differ in their concepts, and several of those can give one frame.
         for analysis in decoder.best_paths(prepared, 4 * self.settings.readings):
-            text, placed = self._place(utterance, analysis)
+            text, placed = self._place(utterance, analysis, distance)
             items = format_items(
                 self.domain.ontology.order(each.item for each in placed if each.item)
             )
@@ -142,11 +187,12 @@ class ConceptSystem:
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
         decoder = self.decoder(parameters)
-        return [self._read(utterance, decoder) for utterance in utterances]
+        distance = parameters.get(_DISTANCE, self.settings.error_elimination)
+        return [self._read(utterance, decoder, distance) for utterance in utterances]
 
-    def _read(self, utterance: Utterance, decoder: Decoder) -> Parse:
-        prepared = self.prepare(utterance)
-        decoded = self.analyse(utterance, prepared, decoder)
+    def _read(self, utterance: Utterance, decoder: Decoder, distance: float) -> Parse:
+        prepared = self.prepare(utterance, typed=True)
+        decoded = self.analyse(utterance, prepared, decoder, distance)
         segments, tagged = [each.segment for each in decoded.segments], self.model.tagged
         labels = [segment.concept.label for segment in segments if segment.concept != FILLER]
         extra = {
@@ -159,15 +205,23 @@ class ConceptSystem:
             ],
         }
         if self.settings.readings > 1:
-            extra["readings"] = list(self._readings(utterance, prepared, decoder))
-        spans = [
+            extra["readings"] = list(self._readings(utterance, prepared, decoder, distance))
+        spans = dict.fromkeys(
             Span(start, end, segment.concept.label)
-            for segment, start, end, _ in decoded.segments
+            for segment, start, end, *_ in decoded.segments
             if segment.concept.value == CLASS
-        ]
+        )
         frame = self.domain.frame(self._decide(decoded))
         kept = {scored.item for scored in frame}
         close = [
             f for f in decoded.scored_items if f.confidence >= LEAST_REJECTED and f.item not in kept
         ]
-        return Parse(decoded.text, frame, spans, extra, self.domain.frame(close))
+        on_path = {
+            (each.segment.concept.label, decoded.text[each.start : each.end])
+            for each in decoded.segments
+        }
+        read = {scored.heard for scored in frame}
+        unknown = [
+            each for each in decoded.unknown if each[:2] in on_path and each.heard not in read
+        ]
+        return Parse(decoded.text, frame, list(spans), extra, self.domain.frame(close), unknown)

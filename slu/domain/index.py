@@ -1,24 +1,31 @@
 """Looks up the forms of one lexicon by spelling or by sound."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from rapidfuzz.distance import Levenshtein
 
 from slu.arrays import Arrays
 from slu.domain import ngrams, trie
 from slu.domain.cache import FOLDER, cached
-from slu.domain.numerals import changes_numeral
+from slu.domain.numerals import changes_numeral, has_numeral
 from slu.domain.pronunciation import Phone, Pronouncer, Sound
-from slu.domain.text import match_key, tokens
+from slu.domain.text import key_of, match_key, tokens
 from slu.errors import InputError
 
 # Matching through a polyphone's less likely reading costs a little, so that the likely one wins.
 OTHER_READING = 0.125
+# In the place of a value, for a part that several names have.
+AMBIGUOUS = ""
 _MOST_UNCACHED = 1000
+# In a longer list hardly any part belongs to one name alone.
+_MOST_NAMES = 50_000
+_LONGEST_NAME = 6
+_NAME = regex.compile(r"\p{Lu}\D*\s\p{Lu}\D*")
 
 
 class Match(NamedTuple):
@@ -27,6 +34,14 @@ class Match(NamedTuple):
     value: str
     distance: float
     relative: float
+
+
+def _parts(words: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Yield the shorter runs of a name's tokens. A lone letter or character is no part."""
+    for size in range(1, len(words) if len(words) <= _LONGEST_NAME else 0):
+        for start in range(len(words) - size + 1):
+            if size > 1 or len(words[start]) > 1:
+                yield words[start : start + size]
 
 
 def _pronounce(forms: Sequence[str], pronouncer: Pronouncer) -> Arrays:
@@ -79,16 +94,55 @@ class ValueIndex:
         self.pronouncer = pronouncer
         self.language = pronouncer.language
 
+    def words(self, form: str) -> list[str]:
+        return tokens(form, self.language)
+
+    @property
+    def whole(self) -> "ValueIndex":
+        """The index that stands for the list, for caches of what depends on its forms alone."""
+        return self
+
+    @property
+    def pronounced(self) -> Sequence[str]:
+        """The forms that can be found by sound."""
+        return list(self.forms)
+
+    @property
+    def has_names(self) -> bool:
+        """Whether most forms are capitalised words, as "Ann Lee" is and "fast food" is not."""
+        if len(self.forms) > _MOST_NAMES:
+            return False
+        return 2 * sum(bool(_NAME.fullmatch(form)) for form in self.forms) > len(self.forms)
+
     @cached_property
     def by_key(self) -> dict[str, str]:
         """Map match keys to values. Of forms that normalise alike, the first listed wins."""
         return {
-            match_key(form, self.language): value for form, value in reversed([*self.forms.items()])
+            key_of(self.words(form)) or form.strip(): value
+            for form, value in reversed([*self.forms.items()])
         }
 
     @cached_property
+    def parts(self) -> dict[str, str]:
+        """Map the keys of the parts of names to their values, or to `AMBIGUOUS`."""
+        found: dict[str, str] = {}
+        for form, value in self.forms.items() if self.has_names else ():
+            for key in map(key_of, _parts(self.words(form))):
+                found[key] = value if found.get(key, value) == value else AMBIGUOUS
+        return found
+
+    @cached_property
+    def _parts_by_sound(self) -> dict[tuple[str, ...], str]:
+        found: dict[tuple[str, ...], str] = {}
+        for form in self.pronounced if self.parts else ():
+            for part in _parts(self.words(form)):
+                sound, value = tuple(self.pronouncer.phones(part)), self.parts[key_of(part)]
+                found[sound] = value if found.get(sound, value) == value else AMBIGUOUS
+        return found
+
+    @cached_property
     def by_sound(self) -> SoundIndex:
-        forms = list(self.forms)
+        forms = list(self.pronounced)
         sources = ["sounds", self.language, repr(self.pronouncer.lexicon), *forms]
         return SoundIndex(
             forms, cached(self.cache, sources, lambda: _pronounce(forms, self.pronouncer))
@@ -97,19 +151,29 @@ class ValueIndex:
     @cached_property
     def ngrams(self) -> ngrams.Hashes:
         def build() -> Arrays:
-            return {"hashes": ngrams.collect(tokens(form, self.language) for form in self.forms)}
+            return {"hashes": ngrams.collect(map(self.words, self.forms))}
 
         return cached(self.cache, ["ngrams", self.language, *self.forms], build)["hashes"]
+
+    def named_by_part(self, words: Sequence[str]) -> str | None:
+        """Return the name that has a part spelt or pronounced like the words, or `AMBIGUOUS`."""
+        if not self.parts or has_numeral([w for w in words if len(w) > 1], self.language):
+            return None
+        if (value := self.parts.get(key_of(words))) is not None:
+            return value
+        return self._parts_by_sound.get(tuple(self.pronouncer.phones(words)))
 
     def lookup(self, hypothesis: str) -> str | None:
         """Return the value that is spelt like a hypothesis. The exact spelling wins."""
         return self.forms.get(hypothesis) or self.by_key.get(match_key(hypothesis, self.language))
 
-    def nearest(self, hypothesis: str, threshold: float) -> Match | None:
+    def nearest(
+        self, hypothesis: str, threshold: float, without: Sequence[int] = ()
+    ) -> Match | None:
         """Find the nearest value by sound (`minEditDist` of Algorithm 1).
 
         Ties go to the nearest spelling, and then to the first listed. There is no match if the
-        nearest value has another number or symbol.
+        nearest value has another number or symbol. `without` numbers forms to pass over.
         """
         words = tokens(hypothesis, self.language)
         sound = self.pronouncer.sound(words)
@@ -117,7 +181,7 @@ class ValueIndex:
         if not sound:
             return None
         distance, entries = trie.nearest(
-            index.trie, index.costs(sound), threshold * len(sound) + 1e-6
+            index.trie, index.costs(sound), threshold * len(sound) + 1e-6, without
         )
         forms = [
             form

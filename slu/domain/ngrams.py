@@ -32,6 +32,12 @@ def hashes(words: Sequence[str]) -> Hashes:
     return found
 
 
+def joined_pairs(words: Sequence[str]) -> Hashes:
+    """Hash each word written together with the next. Single characters are not joined."""
+    pairs = zip(words, [*words[1:], ""], strict=True)
+    return np.array([_hash(a + b) if a[1:] and b[1:] else 0 for a, b in pairs], np.uint64)
+
+
 def collect(sentences: Iterable[Sequence[str]]) -> Hashes:
     """Return the sorted hashes of every n-gram."""
     found = np.unique(hashes([word for sentence in sentences for word in (*sentence, "")]))

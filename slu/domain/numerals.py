@@ -18,6 +18,7 @@ _MOST_ORDINALS = 31
 # Numerals that are said, but never written for a string of digits.
 _SPOKEN = {"两": "2", "幺": "1", "〇": "0"}
 _WRITTEN = regex.compile(rf"\d+(?:[.,]\d+)*|[{regex.escape(_SYMBOLS)}]+$")
+_CODE = regex.compile(r"(?=.*\d)[\p{Lu}\d -]{4,}")
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
@@ -65,17 +66,44 @@ def _sounds(words: Sequence[str], pronouncer: Pronouncer) -> list[tuple[str, ...
     ]
 
 
+def _is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isascii() and word.isalpha()
+
+
 def has_numeral(words: Sequence[str], language: str) -> bool:
     """Tell whether tokens hold a number or a symbol."""
     return bool(_written(words, language))
+
+
+def continues_numeral(word: str, following: str, language: str) -> bool:
+    """Tell whether two neighbouring tokens are parts of one number, or a letter and its symbol."""
+    written = "".join(_written([following], language))
+    if written and written in _SYMBOLS:
+        return _is_letter(word)
+    return bool(written) and "".join(_written([word], language)).isdecimal()
+
+
+def is_code(form: str) -> bool:
+    """Tell whether a form is digits and capitals, as `AB1 2CD` is and `lamp 1` is not."""
+    return bool(_CODE.fullmatch(form))
+
+
+def changes_digits(spelling: Sequence[str], value: str, language: str) -> bool:
+    """Tell whether a spelling has other digits than a value. A code may lose or gain some."""
+    heard, listed = (
+        [each for each in text if each.isdecimal()]
+        for text in ("".join(_written(spelling, language)), value)
+    )
+    return heard != listed and (len(heard) == len(listed) if is_code(value) else bool(listed))
 
 
 def changes_numeral(hypothesis: Sequence[str], form: Sequence[str], pronouncer: Pronouncer) -> bool:
     """Tell whether taking a hypothesis for a listed form would change a number or a symbol.
 
     Both are tokens. It does where one number stands for another ("lamp four" for "lamp one"), where
-    a number grows or shrinks ("twenty" for "twenty two"), and where a symbol comes or goes ("a" for
-    "a minus"). Words that sound the same never differ, so "lamp for" may be "lamp four".
+    a number grows or shrinks ("twenty" for "twenty two"), where a symbol comes or goes ("a" for
+    "a minus"), and where the letter beside either changes ("c plus" for "b plus"). Words that sound
+    the same never differ, so "lamp for" may be "lamp four".
     """
     language = pronouncer.language
     if not has_numeral(form, language) and set(_written(hypothesis, language)).isdisjoint(_SYMBOLS):
@@ -91,11 +119,16 @@ def changes_numeral(hypothesis: Sequence[str], form: Sequence[str], pronouncer: 
         ours, theirs = _written(hypothesis[heard], language), _written(form[start:end], language)
         if not ours and len(sounds[0][heard]) == 1:
             ours = list(filter(None, [_homophones(pronouncer).get(sounds[0][heard][0])]))
+        beside = [*form[max(0, start - 1) : start], *form[end : end + 1]]
+        are_letters = all(
+            _is_letter("".join(each)) for each in (hypothesis[heard], form[start:end])
+        )
+        if are_letters and has_numeral(beside, language):
+            return True
         if ours == theirs:
             continue
         if ours and theirs:
             return True
-        beside = [*form[max(0, start - 1) : start], *form[end : end + 1]]
         is_gap = not (hypothesis[heard] and form[start:end])
         if is_gap and (has_numeral(beside, language) or set(ours + theirs) & set(_SYMBOLS)):
             return True

@@ -1,13 +1,16 @@
 """Mandarin characters as initials and finals, without tones."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from pypinyin import Style, lazy_pinyin, pinyin
+from pypinyin.constants import PINYIN_DICT
 from pypinyin.seg.mmseg import seg
 
 _SYLLABLE = re.compile(r"([zcs]h|[bpmfdtnlgkhjqxrzcsyw](?=[aeiouvê]))?(\D+)\d?")
+_TONE_MARK = re.compile("[\u0300-\u036f]")
 _NO_INITIAL = "_"
 
 
@@ -36,6 +39,12 @@ def from_lexicon(symbols: Sequence[str]) -> list[str]:
 def all_readings(character: str) -> tuple[str, ...]:
     found = pinyin(character, style=Style.NORMAL, heteronym=True, errors="ignore")
     return tuple(found[0]) if found else ()
+
+
+def first_reading(word: str) -> str:
+    """Return a character's commonest syllable, many times as fast as `all_readings` at first."""
+    marked = PINYIN_DICT.get(ord(word), word) if len(word) == 1 else word
+    return _TONE_MARK.sub("", unicodedata.normalize("NFD", marked.partition(",")[0]))
 
 
 @cache

@@ -63,6 +63,10 @@ class Pronouncer:
         listed = self.lexicon.get(tuple(words), [])
         return list(dict.fromkeys([self.sound(words), *(_merge([each]) for each in listed[1:])]))
 
+    def letters(self, word: str) -> str:
+        """Return a token in the letters that hint at its sound: pinyin for a Han character."""
+        return self._pinyin.first_reading(word) if self._pinyin else word
+
     def _apply_entry(self, words: Sequence[str], start: int, sounds: list[Sound]) -> int:
         """Put the longest lexicon entry at `start` into `sounds`, and say how far to move on."""
         for size in range(min(self._longest, len(words) - start), 0, -1):

@@ -32,6 +32,8 @@ _TOKEN_TO_SPELL = regex.compile(
     rf"(?<![\d-])(?:{_DATE})(?![\d\p{{Cased}}-])|(?<=\d)[:：](?=\d\d)|{_TOKEN.pattern}"
 )
 _NAME_AND_SYMBOLS = regex.compile(r"(\p{L}+)([-+#]+)")
+# Nobody says the stroke of AC/DC.
+_JOINED_WORDS = regex.compile(r"\p{L}{2,}(?:/\p{L}{2,})+")
 _SPACE_BY_CHARACTER = regex.compile(rf"(?<=[{UNSPACED}]\p{{M}}*) | (?=[{UNSPACED}])")
 _QUOTES = "'‘’"
 _UNWRITTEN = regex.compile(r"[\s\p{Cf}\p{Variation_Selector}]")
@@ -64,6 +66,8 @@ def _normalise(word: str, language: str | None) -> tuple[str, ...]:
         return tuple(map(fold, _TOKEN.findall(spell(folded, language))))
     if language and folded == ":":
         return tuple(spell_clock_mark(language))
+    if language and _JOINED_WORDS.fullmatch(folded):
+        return tuple(folded.split("/"))
     name = _NAME_AND_SYMBOLS.fullmatch(folded)
     if language and name and (symbols := spell_symbols(name[2], language)):
         return name[1], *symbols
@@ -95,6 +99,11 @@ def join(parts: Iterable[str]) -> str:
     return str(_SPACE_BY_CHARACTER.sub("", " ".join(parts)))
 
 
+def key_of(words: Iterable[str]) -> str:
+    """Return the letters of some tokens, which do not depend on spaces and apostrophes."""
+    return "".join(words).replace("'", "")
+
+
 def match_key(text: str, language: str) -> str:
     """Return a key that is equal for all spellings of one value."""
-    return "".join(tokens(text, language)).replace("'", "") or text.strip()
+    return key_of(tokens(text, language)) or text.strip()

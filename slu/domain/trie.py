@@ -58,6 +58,7 @@ def _build(flat: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Int
     symbol, depth, after, shortest, longest, first = np.zeros((6, len(flat) + 2), np.int32)
     path = np.zeros(len(flat) + 1, np.int32)
     nodes, height, offset = 1, 0, 0
+    after[0] = nodes
     for entry, length in enumerate(lengths):
         shared = 0
         while shared < min(height, length) and symbol[path[shared + 1]] == flat[offset + shared]:
@@ -83,12 +84,18 @@ def _build(flat: Ints, lengths: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints, Int
     )
 
 
-@kernel
-def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
+def nearest(
+    trie: Trie, cost: Costs, limit: float, excluded: Sequence[int] = ()
+) -> tuple[float, list[int]]:
     """Return the least edit distance up to `limit`, and all entries at that distance.
 
     `cost[symbol, position]` prices a substitution. Insertions and deletions cost 1.
     """
+    return _nearest(trie, cost, limit, np.array(excluded, np.int32))
+
+
+@kernel
+def _nearest(trie: Trie, cost: Costs, limit: float, excluded: Ints) -> tuple[float, list[int]]:
     size = cost.shape[1]
     rows = np.empty((trie.longest[0] + 1, size + 2), np.float32)
     rows[0] = np.arange(size + 2)
@@ -118,11 +125,13 @@ def nearest(trie: Trie, cost: Costs, limit: float) -> tuple[float, list[int]]:
                 continue
             distance = rows[level, size]
             if least == 0 and last == size and distance <= best:
-                if distance < best:
-                    best = distance
-                    found.clear()
                 for entry in trie.entries[trie.first[node] : trie.first[node + 1]]:
-                    found.append(int(entry))  # noqa: PERF401
+                    if entry in excluded:
+                        continue
+                    if distance < best:
+                        best = distance
+                        found.clear()
+                    found.append(int(entry))
             node += 1
     return best, found
 

@@ -31,6 +31,7 @@ class Request(Settings, frozen=True):
     audio: str | None = None
     context: str | None = None
     now: str | None = None
+    values: dict[str, list[str]] | None = None
     id: Any = None
 
     def __post_init__(self) -> None:

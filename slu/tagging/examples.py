@@ -33,7 +33,8 @@ class Example(NamedTuple):
 
     `spans` carry whole items, and an epoch uses it with probability `share`.
 
-    One that is `borrowed` from another domain teaches tags alone.
+    One that is `borrowed` from another domain teaches tags alone. A `generated` one is from a
+    template.
     """
 
     key: str
@@ -42,6 +43,7 @@ class Example(NamedTuple):
     classes: list[Item]
     share: float = 1.0
     borrowed: bool = False
+    generated: bool = False
 
 
 def _with_misheard(
@@ -152,7 +154,9 @@ def _examples(
             tagged = {span.label for span in found}
             sentence = Sentence(path, utterance.context, utterance.acoustic)
             classes = [item for item in items if item not in tagged]
-            yield Example(key, sentence, found, classes, probability / mass)
+            yield Example(
+                key, sentence, found, classes, probability / mass, generated=key in data.generated
+            )
 
 
 def read_examples(

@@ -109,10 +109,11 @@ def lexicon_features(
 ) -> NDArray[np.bool_]:
     """Return a row for each word of the sentences, and a column for each slot and n-gram order.
 
-    A typed slot's lexicon is its grammar.
+    A typed slot's lexicon is its grammar. A listed word that is cut in two counts as a listed pair.
     """
     ended = [word for each in sentences for word in (*each, "")]
-    queries = ngrams.hashes(ended)[np.fromiter(map(bool, ended), np.bool_)]
+    is_word = np.fromiter(map(bool, ended), np.bool_)
+    queries, pairs = ngrams.hashes(ended)[is_word], ngrams.joined_pairs(ended)[is_word]
     typed, columns = domain.ontology.typed, []
     for slot in slots:
         if slot in typed:
@@ -120,7 +121,10 @@ def lexicon_features(
             columns.append(np.vstack([_phrase_features(reader, each) for each in sentences]))
         else:
             members = domain.indexes[slot].ngrams if slot in domain.indexes else queries[:0, 0]
-            columns.append(ngrams.contains(members, queries))
+            marks, is_cut = ngrams.contains(members, queries), ngrams.contains(members, pairs)
+            marks[:, :2] |= is_cut[:, None]
+            marks[1:, 0] |= is_cut[:-1]
+            columns.append(marks)
     return np.hstack(columns)
 
 

@@ -1,12 +1,12 @@
 """Training examples with their values swapped, so that a network learns slots from context."""
 
 import random
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from slu.domain.elimination import Domain
+from slu.domain.numerals import is_code
 from slu.domain.tags import Span
 from slu.domain.text import join, tokens
 from slu.errors import InputError
@@ -19,9 +19,13 @@ from slu.values.reader import slot_reader
 # Members of a shorter list (yes and no, verbs) rarely fit each other's sentences.
 _LONG_LIST = 50
 _SWAPPED = 0.7
+# Templates have no word that the domain lacks, and real speech has many. These are the shares of
+# a rewritten sentence's values that become strange words, and of its gaps that gain some.
+_STRANGE_VALUES, _STRANGE_GAPS = 0.25, 0.3
+# The share of its names that are cut down to one word.
+_PARTS = 0.25
 _TYPED_PHRASES = 500
 _SPELT_CODES = 0.7
-_CODE = re.compile(r"(?=.*\d)(?=.*[A-Z])[A-Z\d -]{4,}")
 
 
 def _in_runs(code: str, rng: random.Random) -> str:
@@ -31,22 +35,30 @@ def _in_runs(code: str, rng: random.Random) -> str:
 
 class Substitution:
     def __init__(self, examples: Iterable[Example], domain: Domain) -> None:
-        self.language = domain.language
+        self.language, self.slots = domain.language, domain.ontology.slots
+        outside: set[str] = set()
         self.values: dict[str | None, list[Sentence]] = defaultdict(list)
         self.forms: dict[str | None, list[str]] = {}
         self.spelt_share: dict[str | None, float] = {}
         closed = {slot for _, slots in domain.closed for slot in slots}
         uses, spelt = Counter[str | None](), Counter[str | None]()
         for example in examples:
+            if example.generated:
+                inside = {at for start, end, _ in example.spans for at in range(start, end)}
+                outside.update(
+                    w for at, w in enumerate(example.sentence.tokens) if at not in inside
+                )
             for start, end, item in example.spans if example.share == 1 else ():
                 words = example.sentence.tokens[start:end]
                 if item.slot not in closed:
                     self.values[item.slot].append(words)
                 uses[item.slot] += 1
                 spelt[item.slot] += sum(len(w) == 1 and w.isascii() for w in words) > 2
+        self.outside = sorted(outside)
+        self.named = {name for index, names in domain.closed if index.has_names for name in names}
         for index, slots in domain.closed:
             forms = [form for form in index.forms if tokens(form, self.language)]
-            are_codes = 2 * sum(bool(_CODE.fullmatch(form)) for form in forms) > len(forms)
+            are_codes = 2 * sum(is_code(form) for form in forms) > len(forms)
             for slot in slots if are_codes or len(forms) > _LONG_LIST else ():
                 self.forms[slot] = forms
                 self.spelt_share[slot] = (
@@ -71,10 +83,10 @@ class Substitution:
 
     def _spell(self, form: str, rng: random.Random) -> str:
         """Spell a code, or say a name and spell all or part of it."""
-        if _CODE.fullmatch(form) and rng.random() < 0.6:
+        if is_code(form) and rng.random() < 0.6:
             return _in_runs(form, rng)
         grammar = load_grammar(self.language)
-        if _CODE.fullmatch(form) or rng.random() < 0.3:
+        if is_code(form) or rng.random() < 0.3:
             return spell_out(form, grammar, rng)
         return f"{form} {spell_out(rng.choice([form, form.split()[-1]]), grammar, rng)}"
 
@@ -85,19 +97,57 @@ class Substitution:
         is_spelt = share and form.isascii() and rng.random() < share
         return self._tokens(self._spell(form, rng) if is_spelt else form)
 
+    def _strange(self, rng: random.Random, known: float) -> list[str]:
+        """Make up a few words. Each is one of the templates' own with the probability `known`."""
+        words = []
+        for _ in range(rng.choice([1, 1, 2, 2, 3])):
+            one, other = rng.choices(self.outside, k=2)
+            made_up = one[: rng.randint(1, 4)] + other[::-1][: rng.randint(2, 4)]
+            words.append(one if rng.random() < known else made_up)
+        return words
+
+    def _value(
+        self, old: Sentence, name: str | None, is_generated: bool, rng: random.Random
+    ) -> Sequence[str]:
+        slot = self.slots.get(name or "")
+        if is_generated and slot and not slot.type and rng.random() < _STRANGE_VALUES:
+            # An unlisted value may share a word with a listed one: desk lamp, Bob Dylan.
+            kept = old[: rng.randrange(len(old))]
+            return [*kept, *self._strange(rng, 0)]
+        if is_generated and name in self.named and rng.random() < _PARTS:
+            return rng.choice([old[:1], old[-1:]])
+        if (name in self.forms or self.values.get(name)) and rng.random() < _SWAPPED:
+            return self._draw(name, rng) or old
+        return old
+
+    def _padded(self, gap: Sentence, beside: Sequence[Span], rng: random.Random) -> Sentence:
+        """Now and then put strange words into a gap, but not where an open value could end."""
+        places = range(len(gap) + 1)
+        if any((slot := self.slots.get(s.label.slot or "")) is None or slot.open for s in beside):
+            places = places[1:-1]
+        if not places or rng.random() >= _STRANGE_GAPS:
+            return gap
+        at = rng.choice(places)
+        return (*gap[:at], *self._strange(rng, 0.5), *gap[at:])
+
     def apply(self, example: Example, rate: float, rng: random.Random) -> Example:
-        if not example.spans or rng.random() >= rate:
+        """Rewrite an example at some rate, which is doubled for one from a template."""
+        if not example.spans or rng.random() >= rate * (1 + example.generated):
             return example
         old, done = example.sentence.tokens, 0
+        is_generated = example.generated and bool(self.outside)
         new: list[str] = []
         spans = []
-        for start, end, item in example.spans:
-            value: Sequence[str] = old[start:end]
-            if (item.slot in self.forms or self.values.get(item.slot)) and rng.random() < _SWAPPED:
-                value = self._draw(item.slot, rng) or value
-            new += old[done:start]
+
+        def gap(end: int, number: int) -> Sentence:
+            beside = example.spans[max(0, number - 1) : number + 1]
+            return self._padded(old[done:end], beside, rng) if is_generated else old[done:end]
+
+        for number, (start, end, item) in enumerate(example.spans):
+            value = self._value(old[start:end], item.slot, is_generated, rng)
+            new += gap(start, number)
             spans.append(Span(len(new), len(new) + len(value), item.with_value(join(value))))
             new += value
             done = end
-        sentence = example.sentence._replace(tokens=(*new, *old[done:]))
+        sentence = example.sentence._replace(tokens=(*new, *gap(len(old), len(spans))))
         return example._replace(sentence=sentence, spans=spans)

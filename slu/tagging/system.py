@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
+from slu.concepts.instantiation import Instantiator
+from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.parse import Parameters, Parse, ScoredItem
 from slu.domain.tags import Span, in_characters
 from slu.graph.utterance import Utterance
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
+from slu.scoring.unlisted import CAUTIOUS_DISTANCE, DISTANCES, unlisted_penalty
 from slu.tagging import ensemble
 from slu.tagging.settings import TaggerSettings
+from slu.values.reader import resolve_label
 
 if TYPE_CHECKING:
     from slu.corpora.utterances import Training
 
-DEFAULTS = {"distance": DEFAULT_THRESHOLD, "confidence": 0.5, "sharpness": 1.0}
-_DISTANCES = [step / 20 for step in range(15)]
+DEFAULTS = {"distance": CAUTIOUS_DISTANCE, "confidence": 0.5, "sharpness": 1.0}
 _CONFIDENCES = [step / 20 for step in range(4, 15)]
 _SHARPNESSES = [0.25, 0.5, 0.75, 1.0, 1.5]
 
@@ -37,6 +40,7 @@ class TaggedPath(NamedTuple):
     probability: float
     text: str
     spans: list[Span]
+    confidences: list[float]
     votes: list[Vote]
 
 
@@ -53,6 +57,7 @@ class TaggerSystem:
             ensemble.load_networks(directory, settings.ensemble, domain, device)
         )
         self.vocabulary = self.ensemble.vocabulary
+        self.instantiator = Instantiator(domain)
 
     def tag(self, utterances: Sequence[Utterance]) -> list[list[TaggedPath]]:
         """Return each utterance's likeliest paths, with the items that are found on them."""
@@ -65,28 +70,40 @@ class TaggerSystem:
     def _read(self, utterance: Utterance, path: ensemble.Path) -> TaggedPath:
         text, units = utterance.written(path.tokens, self.domain.language)
         if not path.prediction:
-            return TaggedPath(path.probability, text, [], [])
+            return TaggedPath(path.probability, text, [], [], [])
         tags, marginals, classes = path.prediction
         chosen = marginals[range(len(tags)), tags].tolist()
-        spans = self.vocabulary.spans(tags)
-        # A span's confidence is the least marginal of its tags.
-        confidences = [min(chosen[start:end]) for start, end, _ in spans]
-        spans = in_characters(spans, units)
-        votes = list(self._span_votes(text, spans, confidences))
-        votes += [
-            Vote(self.vocabulary.classes[k], None, float(classes[k]))
-            for k in self.vocabulary.likely(classes)
+        tagged, now = self.vocabulary.spans(tags), utterance.now
+        spans = self.instantiator.whole_spans(tagged, path.tokens, now)
+        # A span's confidence is the least marginal of the tags that it grew from.
+        confidences = [
+            min(
+                min(chosen[start:end])
+                for start, end, _ in tagged
+                if whole.start <= start < whole.end
+            )
+            for whole in spans
         ]
-        return TaggedPath(path.probability, text, spans, votes)
+        spans = in_characters(spans, units)
+        votes = list(self._span_votes(text, spans, confidences, now))
+        votes += [
+            Vote(item, None, float(classes[k]))
+            for k in self.vocabulary.likely(classes)
+            if (item := resolve_label(self.vocabulary.classes[k], self.domain.ontology, now))
+        ]
+        return TaggedPath(path.probability, text, spans, confidences, votes)
 
-    def _span_votes(self, text: str, spans: list[Span], confidences: list[float]) -> Iterator[Vote]:
+    def _span_votes(
+        self, text: str, spans: list[Span], confidences: list[float], now: datetime
+    ) -> Iterator[Vote]:
         for (start, end, label), confidence in zip(spans, confidences, strict=True):
             words = text[start:end]
             item = label.with_value(words)
             if not self.settings.error_elimination:
-                yield Vote(self.domain.spell(item), words, confidence)
-            elif recovered := self.domain.recover(item, _DISTANCES[-1]):
-                yield Vote(recovered[0], words, confidence, recovered[1])
+                if read := self.instantiator.read(item, now):
+                    yield Vote(read, words, confidence)
+            elif repaired := self.instantiator.repair(item, now, DISTANCES[-1]):
+                yield Vote(repaired[0], words, confidence, repaired[1])
 
     def decide(self, paths: Sequence[TaggedPath], parameters: Parameters) -> list[ScoredItem]:
         weights = [max(path.probability, 1e-300) ** parameters["sharpness"] for path in paths]
@@ -114,12 +131,15 @@ class TaggerSystem:
         self, utterances: Sequence[Utterance], references: Sequence[Sequence[Item]]
     ) -> Parameters:
         tagged = self.tag(utterances)
+        penalty = unlisted_penalty(
+            self.domain, references if self.settings.error_elimination else []
+        )
 
         def objective(parameters: Parameters) -> float:
             found = ([scored.item for scored in self.decide(paths, parameters)] for paths in tagged)
-            return quality(references, found)
+            return quality(references, found) - penalty(parameters["distance"])
 
-        grid = {"distance": _DISTANCES} if self.settings.error_elimination else {}
+        grid = {"distance": DISTANCES} if self.settings.error_elimination else {}
         if any(len(paths) > 1 for paths in tagged):
             grid |= {"confidence": _CONFIDENCES, "sharpness": _SHARPNESSES}
         return coordinate_ascent(objective, DEFAULTS, grid)
@@ -131,10 +151,17 @@ class TaggerSystem:
         top = paths[0]
         parse = Parse(top.text, self.domain.frame(self.decide(paths, parameters)), top.spans)
         kept = {scored.heard for scored in parse.scored_items}
-        dropped = [(label, top.text[start:end]) for start, end, label in top.spans]
-        parse.rejected = [
-            ScoredItem(label.with_value(words), words, 0.0)
-            for label, words in dropped
-            if words not in kept
-        ]
+        filled = {item.label for item in parse.items}
+        valued = {
+            vote.heard
+            for vote in top.votes
+            if vote.distance <= parameters["distance"] and self.domain.allows(vote.item)
+        }
+        for (start, end, label), confidence in zip(top.spans, top.confidences, strict=True):
+            if (words := top.text[start:end]) in kept or not self.domain.allows(label):
+                continue
+            parse.rejected.append(ScoredItem(label.with_value(words), words, 0.0))
+            # Another path may have the value that this one garbles.
+            if words not in valued and (len(paths) == 1 or label not in filled):
+                parse.unknown.append(ScoredItem(label, words, confidence))
         return parse

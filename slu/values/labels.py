@@ -8,8 +8,7 @@ from slu.domain.items import Item
 from slu.domain.locate import Located, Run, locate
 from slu.domain.ontology import Ontology
 from slu.domain.quantities import FIXED_NOW
-from slu.domain.text import tokens
-from slu.values.phrases import phrases, spelt_value
+from slu.values.phrases import is_spelling, phrases, spelt_value
 from slu.values.reader import resolve_label, slot_reader
 from slu.values.spelling import SpellingIndex
 
@@ -44,7 +43,7 @@ def locate_labels(
         if not (slot and slot.closed and item.value):
             return []
         spelt = spelt_value(_index_of(item.value, language), sentence)
-        if spelt and (is_hypothesis or len(spelt.words) > len(tokens(item.value, language)) + 1):
+        if spelt and (is_hypothesis or is_spelling(spelt, language)):
             return [(spelt.start, spelt.end)]
         return []
 

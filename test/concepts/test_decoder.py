@@ -31,7 +31,10 @@ def define(decoder, context):
     """A function from a sentence to the best and the summed probability of each meaning."""
     model, scales, automata = decoder.model, decoder.scales, decoder.automata
     transitions, classes = decoder.transitions(context), model.classes
-    letters, first = "".join(map(chr, classes.forms.keys.letters)), classes.forms.keys.first
+    letters, first = (
+        "".join(map(chr, classes.packed.forms.keys.letters)),
+        classes.packed.forms.keys.first,
+    )
 
     @cache
     def emissions(part, words):
@@ -45,11 +48,11 @@ def define(decoder, context):
         concept = automata.concept_of(part)
         is_core = automata.parts[part][1] == 1 and concept != FILLER
         found = [(((concept, words if concept.value == CLASS else None),) if is_core else (), p)]
-        for form, slot in enumerate(classes.forms.slot):
+        for form, slot in enumerate(classes.packed.forms.slot):
             spelt = letters[first[form] : first[form + 1]] == "".join(words)
             if spelt and slot == model.part_slot[part]:
-                score = scales.value_scale * classes.forms.score[form] - scales.word_penalty
-                found.append((((concept, classes.values[form]),), math.exp(score)))
+                score = scales.value_scale * classes.packed.forms.score[form] - scales.word_penalty
+                found.append((((concept, classes.packed.values[form]),), math.exp(score)))
         return found
 
     @cache

@@ -79,4 +79,4 @@ def test_tuning_learns_to_trust_the_recogniser(samples, domain, decision):
     tuned = system.tune(heard, [meant] * 20)
     assert system.understand(heard[:1], {})[0].items != meant
     assert system.understand(heard[:1], tuned)[0].items == meant
-    assert tuned.keys() == msgspec.structs.asdict(Scales()).keys()
+    assert tuned.keys() == {*msgspec.structs.asdict(Scales()), "distance"}

@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from slu.concepts.instantiation import Instantiator
 from slu.domain.elimination import Domain
 from slu.domain.index import ValueIndex, substitution
 from slu.domain.items import Item
@@ -13,7 +14,7 @@ from slu.errors import InputError
 
 def recover(language, values, heard, threshold=0.4, lexicon=None):
     ontology = Ontology(language, slots={"s": Slot(tuple(values))}, pronunciations=lexicon or {})
-    found = Domain(ontology).eliminate_errors([Item("inform", "s", heard)], threshold)
+    found = Instantiator(Domain(ontology)).eliminate_errors([Item("inform", "s", heard)], threshold)
     return found[0].value if found else None
 
 
@@ -59,7 +60,10 @@ def test_each_branch_of_algorithm_1():
     domain = Domain(Ontology("en", slots=slots))
 
     def repaired(slot, value):
-        return [item[1:] for item in domain.eliminate_errors([Item("inform", slot, value)], 0.4)]
+        return [
+            item[1:]
+            for item in Instantiator(domain).eliminate_errors([Item("inform", slot, value)], 0.4)
+        ]
 
     assert repaired("city", "Suzhou") == [("city", "Suzhou")]
     assert repaired("city", "soho") == [("district", "Soho")]
@@ -120,7 +124,7 @@ def test_the_exact_spelling_wins_and_ties_go_to_the_first():
 
 def test_each_slot_resolves_a_shared_synonym_on_its_own():
     slots = {"a": Slot(("x",), {"x": ["big"]}), "b": Slot(("y",), {"y": ["big"]})}
-    found = Domain(Ontology("en", slots=slots)).eliminate_errors(
+    found = Instantiator(Domain(Ontology("en", slots=slots))).eliminate_errors(
         [Item("inform", "a", "big"), Item("inform", "b", "big")], 0
     )
     assert [item.value for item in found] == ["x", "y"]
@@ -135,7 +139,7 @@ def test_the_command_keeps_every_key(cli, write):
 def test_a_large_lists_index_is_kept_renewed_and_checked(write):
     def nearest(last):
         write("lang/values.txt", "".join(f"第{n}号\n" for n in range(1100)) + last)
-        return Domain.load(lang).eliminate_errors([Item("inform", "s", "北惊")], 0.1)
+        return Instantiator(Domain.load(lang)).eliminate_errors([Item("inform", "s", "北惊")], 0.1)
 
     lang = write("lang/ontology.yaml", "language: zh\nslots: {s: {values: values.txt}}").parent
     assert nearest("北京") == nearest("北京") == [Item("inform", "s", "北京")]

@@ -25,6 +25,7 @@ def changes(language: str, hypothesis: str, form: str) -> bool:
         ("en", "B", "B-"),
         ("en", "b plus", "B"),
         ("en", "F sharp", "F+"),
+        ("en", "G#", "C#"),
         ("en", "mk2", "mk3"),
         ("zh", "插座三", "插座一"),
         ("zh", "十二号门", "十号门"),
