@@ -1,6 +1,7 @@
 """Items that an utterance might mean, with their mentions on each path."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,7 +19,8 @@ class Mention(NamedTuple):
 
     `tagged` holds `spans.FEATURES`. `repaired` is true if error elimination would give this value.
     `closeness` is 1 for words that are just the value. A value whose words are on no tagged path
-    has them in `elsewhere`, and is placed where they would be on the first.
+    has them in `elsewhere`, and is placed where they would be on the first. `cut_off` are tokens
+    that continue a number of the mention, and so must belong to another item.
     """
 
     path: int
@@ -30,6 +32,7 @@ class Mention(NamedTuple):
     closeness: float = 1.0
     fit: Fit = NO_FIT
     elsewhere: tuple[str, ...] = ()
+    cut_off: tuple[int, ...] = ()
 
     @property
     def strength(self) -> float:
@@ -78,6 +81,15 @@ class Candidate:
                 return one.overlaps(two)
         is_searched = self.searched or other.searched
         return bool(is_searched and self.best and other.best and self.best.overlaps(other.best))
+
+    def is_whole(self, others: Sequence["Candidate"]) -> bool:
+        """Tell whether other candidates take whatever this one cuts off a number."""
+        if not (best := self.best):
+            return True
+        return all(
+            any((m := each.mentions.get(best.path)) and m.start <= at < m.end for each in others)
+            for at in best.cut_off
+        )
 
 
 class Candidates(NamedTuple):

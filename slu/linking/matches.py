@@ -15,7 +15,7 @@ from slu.domain import trie
 from slu.domain.elimination import Domain
 from slu.domain.index import SoundIndex, ValueIndex
 from slu.domain.pronunciation import Sound
-from slu.domain.text import match_key, tokens
+from slu.domain.text import join, match_key, tokens
 from slu.linking.confusions import Confusions
 from slu.linking.numbers import renumbers
 
@@ -148,19 +148,27 @@ class Matcher:
 
     def _without_marks(self, words: tuple[str, ...], index: ValueIndex) -> Iterator[Match]:
         """Yield as exact the forms that lack only a mark between letters: "ac dc" for AC/DC."""
-        if index not in self._marked:
+        if index.whole not in self._marked:
             language = self.domain.language
-            self._marked[index] = {
+            self._marked[index.whole] = {
                 match_key(_INNER_MARK.sub("", form), language): form
                 for form in index.forms
                 if _INNER_MARK.search(form)
             }
-        marked = self._marked[index]
+        marked = self._marked[index.whole]
         for start in range(len(words) if marked else 0):
             for end in range(start + 1, min(len(words), start + _MOST_WORDS) + 1):
                 if form := marked.get("".join(words[start:end])):
                     fit = self._fit(words, start, end, words[start:end], 0)
                     yield Match(start, end, index.forms[form], fit)
+
+    def by_part(
+        self, words: tuple[str, ...], start: int, end: int, index: ValueIndex
+    ) -> list[Match]:
+        """Return as exact the one name that a span is a part of, if there is one."""
+        part = words[start:end]
+        value = not index.lookup(join(part)) and index.named_by_part(part)
+        return [Match(start, end, value, self._fit(words, start, end, part, 0))] if value else []
 
     def nearest(
         self, words: tuple[str, ...], start: int, end: int, index: ValueIndex

@@ -1,14 +1,17 @@
 """Guards that keep a candidate from cutting a number in two, or from changing it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from slu.domain.numerals import changes_numeral, has_numeral
+from slu.domain.numerals import changes_numeral, has_numeral, is_code
 from slu.domain.pronunciation import Pronouncer
 from slu.domain.text import tokens
 from slu.values.chart import Chart, text_lattice
 from slu.values.grammar import load_grammar
+
+_LETTER = re.compile("[a-z]")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -46,10 +49,20 @@ def _with_numerals(words: Sequence[str], start: int, end: int, language: str) ->
     return words[start - before : end + after]
 
 
+def _changes_letter(heard: Sequence[str], form: Sequence[str]) -> bool:
+    """Tell whether one letter stands for another at an end of a form, as "d" does in "row b"."""
+    return any(
+        heard[end] != form[end] and _LETTER.fullmatch(heard[end]) and _LETTER.fullmatch(form[end])
+        for end in ((0, -1) if len(form) == len(heard) <= 2 else ())
+    )
+
+
 def renumbers(
     words: Sequence[str], start: int, end: int, form: Sequence[str], pronouncer: Pronouncer
 ) -> bool:
-    """Tell whether a span is not a form because of a number or a symbol in it or beside it."""
+    """Tell whether a span is not a form because of a number, a symbol or a lone letter."""
+    if _changes_letter(words[start:end], form):
+        return True
     if not has_numeral(form, pronouncer.language):
         return changes_numeral(words[start:end], form, pronouncer)
     widened = _with_numerals(words, start, end, pronouncer.language)
@@ -65,11 +78,12 @@ def renumbers_spelt(
     that stands for another counts.
     """
     language = pronouncer.language
-    is_code = not any(map(str.isalpha, form)) or any(
-        any(map(str.isalpha, word)) and any(map(str.isdecimal, word)) for word in tokens(form)
-    )
-    if not is_code:
-        return renumbers(words, start, end, tokens(form, language), pronouncer)
+    if not is_code(form):
+        listed_words = tokens(form, language)
+        # Among a name's letters, a number or a symbol is a letter misheard: "and" for n.
+        if not has_numeral(listed_words, language):
+            return changes_numeral(words[end - 1 : end], listed_words, pronouncer)
+        return renumbers(words, start, end, listed_words, pronouncer)
     numbers = (
         _cardinal((word,), language) or word for word in _with_numerals(words, start, end, language)
     )

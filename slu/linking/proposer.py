@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from slu.concepts.instantiation import instantiate
+from slu.concepts.instantiation import Instantiator
 from slu.concepts.system import ConceptSystem
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
-from slu.domain.parse import ScoredItem
+from slu.domain.numerals import continues_numeral
 from slu.domain.text import join
 from slu.graph.utterance import Utterance
 from slu.linking import spans
@@ -50,8 +50,9 @@ class Proposer:
     ) -> None:
         self.domain, self.ensemble, self.matcher = domain, ensemble, matcher
         self.concepts, self.ngrams, self.searcher = concepts, ngrams, Searcher(domain)
+        self.instantiator = Instantiator(domain)
         self.labels, self.classes = ensemble.vocabulary.labels, ensemble.vocabulary.classes
-        self.spells, self.keeps_numbers = "spelling" not in without, "unlisted" not in without
+        self.spells, self.open_world = "spelling" not in without, "unlisted" not in without
         slots = domain.ontology.slots
         self.typed = [name for name in slots if slots[name].type and "grammar" not in without]
         self.often_spelt = {name for name in slots if self.spells and is_often_spelt(slots[name])}
@@ -99,11 +100,9 @@ class Proposer:
             return item
         text, units = utterance.written(path.tokens, self.domain.language)
         value = text[units[mention.start].start : units[mention.end - 1].end]
-        item = self.domain.spell(item.with_value(value))
-        if item.slot not in self.typed:
-            return item
-        read = instantiate([ScoredItem(item, value, 1)], self.domain.ontology, utterance.now)
-        return read[0].item if read else None
+        if item.slot in self.typed:
+            return self.instantiator.read(item.with_value(value), utterance.now)
+        return self.domain.spell(item.with_value(value))
 
     def _add_readings(
         self,
@@ -149,7 +148,7 @@ class Proposer:
                 path = tagged[mention.path]
                 if each.value not in best and mention.tagged[0] < _SPAN_FLOOR:
                     continue
-                if each.form and self.keeps_numbers:
+                if each.form and self.open_world:
                     words = mention.elsewhere or path.tokens
                     start, end = (0, len(words)) if mention.elsewhere else mention[1:3]
                     if renumbers_spelt(words, start, end, each.form, self.domain.pronouncer):
@@ -184,25 +183,30 @@ class Proposer:
             assert path.prediction
             (rows,) = spans.describe(path.prediction.marginals, np.array([[start, end]], np.int64))
             for label, share in self._likely_labels(rows, labels):
-                if elsewhere or not self._cuts_number(path, start, end, label):
-                    features = rows[label].tolist()
-                    mention = Mention(number, start, end, features, share, False)
+                mention = Mention(number, start, end, rows[label].tolist(), share, False)
+                if elsewhere or self.labels[label].slot not in self.typed:
                     yield label, mention._replace(elsewhere=elsewhere)
+                elif whole := self._unless_cut(mention, path, label):
+                    yield label, whole
 
-    def _cuts_number(self, path: Path, start: int, end: int, label: int) -> bool:
-        """Tell whether a span leaves part of a number out, which no other label has taken."""
-        if not self.keeps_numbers:
-            return False
+    def _unless_cut(self, mention: Mention, path: Path, label: int) -> Mention | None:
+        """Note what a mention cuts off a number, or refuse it if no other label has that."""
+        if not self.open_world:
+            return mention
         assert path.prediction
-        joints, marginals = (
-            number_joints(path.tokens, self.domain.language),
-            path.prediction.marginals,
-        )
-        return any(
-            marginals[outside, [0, 2 * label + 1, 2 * label + 2]].sum() > 0.5
-            for edge, outside in ((start, start - 1), (end, end))
-            if edge in joints
-        )
+        words, language = path.tokens, self.domain.language
+        edges = {mention.start: mention.start - 1, mention.end: mention.end}
+        if self.labels[label].slot in self.typed:
+            cut = [edges[at] for at in edges.keys() & number_joints(words, language)]
+        else:
+            inner = (at for at in edges if 0 < at < len(words))
+            cut = [
+                edges[at] for at in inner if continues_numeral(words[at - 1], words[at], language)
+            ]
+        if not cut:
+            return mention
+        unclaimed = path.prediction.marginals[cut][:, [0, 2 * label + 1, 2 * label + 2]].sum(axis=1)
+        return None if unclaimed.max() > 0.5 else mention._replace(cut_off=tuple(cut))
 
     def _likely_labels(
         self, rows: spans.Floats, labels: Sequence[int]
@@ -249,26 +253,33 @@ class Proposer:
             if not unexpected.issuperset(slots)
             for match in self.matcher.anywhere(words, index)
         }
-        free = []
+        free, best = [], self.ensemble.vocabulary.spans(marginals.argmax(axis=1).tolist())
         for start, end, label in spans.likely_spans(marginals, _SPAN_FLOOR):
             name = self.labels[label].slot or ""
-            slot = self.domain.ontology.slots.get(name)
-            is_cut = name in self.typed and self._cuts_number(path, start, end, label)
-            if not (slot and slot.closed) and not is_cut:
+            if not self.domain.is_closed(name):
                 free.append((start, end, label))
             for index, slots in (each for each in lists if name in each[1]):
                 nearest = self.matcher.nearest(words, start, end, index)
+                if (self.open_world or name in self.domain.own) and (
+                    start,
+                    end,
+                    self.labels[label],
+                ) in best:
+                    nearest = [*nearest, *self.matcher.by_part(words, start, end, index)]
                 matches |= {(match, slots): True for match in nearest}
         ranges = [*(match[:2] for match, _ in matches), *(each[:2] for each in free)]
         described = spans.describe(marginals, np.array(ranges, np.int64).reshape(-1, 2))
         for ((match, slots), repaired), rows in zip(matches.items(), described, strict=False):
             start, end, value, fit = match
             for label, share in self._likely_labels(rows, self._labels_of(*slots)):
-                if not self._cuts_number(path, start, end, label):
-                    features, closeness = rows[label].tolist(), 1 - fit.relative_distance
-                    mention = Mention(0, start, end, features, share, repaired, closeness, fit)
-                    yield self.labels[label].with_value(value), mention
+                features, closeness = rows[label].tolist(), 1 - fit.relative_distance
+                mention = Mention(0, start, end, features, share, repaired, closeness, fit)
+                if whole := self._unless_cut(mention, path, label):
+                    yield self.labels[label].with_value(value), whole
         for (start, end, label), rows in zip(free, described[len(matches) :], strict=True):
             share = float(rows[label, 1] / (rows[:, 1].sum() + 1e-9))
-            mention = Mention(0, start, end, rows[label].tolist(), share, True)
-            yield self.labels[label].with_value(join(words[start:end])), mention
+            whole = Mention(0, start, end, rows[label].tolist(), share, True)
+            if self.labels[label].slot in self.typed:
+                whole = self._unless_cut(whole, path, label)
+            if whole:
+                yield self.labels[label].with_value(join(words[start:end])), whole

@@ -116,8 +116,8 @@ class Searcher:
 
     def spelt(self, graph: WordGraph, index: ValueIndex) -> list[Found]:
         """Return the values of a list that the graph spells, the best first."""
-        if index not in self._spellings:
-            self._spellings[index] = SpellingIndex(index.forms, self._language)
-        values = self._spellings[index].search(graph, _SPELT_KEPT)
+        if index.whole not in self._spellings:
+            self._spellings[index.whole] = SpellingIndex(index.forms, self._language)
+        values = self._spellings[index.whole].search(graph, _SPELT_KEPT)
         before, after = _word_counts(graph) if values else ([], [])
         return [_spelling(each, before[each.start], after[each.end]) for each in values]

@@ -43,6 +43,7 @@ class LinkerSettings(NetworkSettings, frozen=True):
     trees: Positive = 400
     leaves: Annotated[int, Meta(ge=2, le=1000)] = 15
     shrinkage: Rate = 0.06
+    threshold: Rate | None = None
 
     def unused(self) -> dict[str, str]:
         reasons = super().unused()

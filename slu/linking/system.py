@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from msgspec.structs import replace
 
-from slu.concepts.instantiation import instantiate
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.parse import LEAST_REJECTED, Parameters, Parse, ScoredItem
-from slu.domain.tags import Span
+from slu.domain.tags import Span, in_characters
 from slu.domain.text import join
 from slu.files import read_json
 from slu.graph.utterance import Utterance
@@ -34,7 +33,9 @@ if TYPE_CHECKING:
 
 DEFAULTS = {"slope": 1.0, "bias": 0.0, "confidence": 0.4}
 # F1 is best just under a half, and accuracy lower where rivals split the probability.
-_CONFIDENCES = [0.3, 0.35, 0.4, 0.45, 0.5]
+_CONFIDENCES = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5]
+# A candidate that is less likely than this never gives a slot a second value.
+_GUESS = 0.3
 
 
 def choose(
@@ -48,10 +49,15 @@ def choose(
         if one_intent and candidate.item.slot is None:
             wanted, has_intent = not has_intent, True
         else:
-            wanted = estimates[k] >= threshold and not any(candidate.overlaps(c) for c, _ in chosen)
+            is_guess, slot = estimates[k] < _GUESS, candidate.item.slot
+            wanted = estimates[k] >= threshold and not any(
+                candidate.overlaps(other) or (is_guess and other.item.slot == slot)
+                for other, _ in chosen
+            )
         if wanted:
             chosen.append((candidate, float(estimates[k])))
-    return chosen
+    candidates = [candidate for candidate, _ in chosen]
+    return [each for each in chosen if each[0].is_whole(candidates)]
 
 
 class LinkerSystem:
@@ -65,6 +71,8 @@ class LinkerSystem:
         self, settings: LinkerSettings, domain: Domain, directory: Path, device: str
     ) -> None:
         self.domain = domain
+        self.thresholds = [settings.threshold] if settings.threshold else _CONFIDENCES
+        self.defaults = DEFAULTS | {"confidence": settings.threshold or DEFAULTS["confidence"]}
         # Trees can judge only the kinds of candidate that they were trained on.
         untrained = {*GROUPS.values()} - {GROUPS.get(name) for name in read_features(directory)}
         settings = replace(settings, without=(*settings.without, *untrained))
@@ -103,12 +111,11 @@ class LinkerSystem:
             )
             return quality(references, ([c.item for c, _ in each] for each in chosen))
 
-        return coordinate_ascent(
-            objective, DEFAULTS | {"slope": slope, "bias": bias}, {"confidence": _CONFIDENCES}
-        )
+        start = self.defaults | {"slope": slope, "bias": bias}
+        return coordinate_ascent(objective, start, {"confidence": self.thresholds})
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
-        return [self._read(*each, DEFAULTS | parameters) for each in self.estimate(utterances)]
+        return [self._read(*each, self.defaults | parameters) for each in self.estimate(utterances)]
 
     def _read(self, found: Candidates, estimates: Floats, parameters: Parameters) -> Parse:
         utterance, language = found.utterance, self.domain.language
@@ -123,11 +130,13 @@ class LinkerSystem:
         def frame(pairs: Iterable[tuple[Candidate, float]]) -> list[ScoredItem]:
             scored = [ScoredItem(c.item, heard(c.best) if c.best else None, p) for c, p in pairs]
             if not self.reads_values:
-                scored = instantiate(scored, self.domain.ontology, utterance.now)
+                read = self.generator.proposer.instantiator.read
+                scored = [
+                    each._replace(item=item)
+                    for each in sorted(scored, key=lambda each: each.confidence)
+                    if (item := read(each.item, utterance.now))
+                ]
             return self.domain.frame(scored)
-
-        def in_characters(start: int, end: int, label: Item) -> Span:
-            return Span(units[start].start, units[end - 1].end, label)
 
         calibrated = rescale(estimates, parameters["slope"], parameters["bias"])
         chosen = choose(found.each, calibrated, parameters["confidence"], self.one_intent)
@@ -140,10 +149,12 @@ class LinkerSystem:
         parse = Parse(text, frame(chosen), rejected=frame(rejected))
         for candidate, _ in chosen:
             if (top := candidate.mentions.get(0)) and not top.elsewhere:
-                parse.spans.append(in_characters(top.start, top.end, candidate.item.label))
+                parse.spans += in_characters(
+                    [Span(top.start, top.end, candidate.item.label)], units
+                )
         candidates = [candidate for candidate, _ in chosen]
         for place, confidence in unknown_spans(found, candidates, self.vocabulary, self.domain):
-            parse.spans.append(span := in_characters(*place))
+            parse.spans.append(span := in_characters([place], units)[0])
             parse.unknown.append(ScoredItem(span.label, text[span.start : span.end], confidence))
         parse.spans.sort(key=lambda span: span.start)
         return parse

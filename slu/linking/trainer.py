@@ -128,6 +128,8 @@ def out_of_fold(
         if "unlisted" not in settings.without:
             worlds.append(vary(by_fold[fold], training, random.Random(fold)))
         for is_varied, (domain, utterances) in enumerate(worlds):
+            if not utterances:
+                continue
             tagger = Tagger.load(training.parts[fold], domain, training.device)
             sources = Sources(Ensemble([tagger]), confusions, concepts, classifier)
             generated = CandidateGenerator(settings, domain, sources).generate(

@@ -25,12 +25,15 @@ from slu.values.reader import resolve_label, slot_reader
 # The share of each list that is taken out, and the share that is added.
 _CHANGED = 0.25
 _LEAST_ADDED, _MOST_ADDED = 2, 100
+# A changed list is pronounced anew, so of a huge one only these and the values in use are kept.
+_MOST_KEPT = 30_000
 # Real utterances show how often a value is unlisted, so few of them are used again.
 _REAL_SHARE = 0.15
 _MOST_MADE_UP = 400
 # A made-up value that is nearer than this to a listed one, by sound, would be an error of it.
 _TOO_NEAR = 0.25
 _ATTEMPTS = 10
+_COMPOUNDS = 0.25
 _MISRECOGNISED = 0.4
 
 
@@ -48,9 +51,12 @@ class _Inventor:
     """Makes up values from the pieces of real ones, so that they are like them to any degree."""
 
     def __init__(self, training: Training, rng: random.Random) -> None:
-        self.domain, self.rng = training.domain, rng
-        self.words = training.simulator.known
+        self.training, self.domain, self.rng = training, training.domain, rng
         self.characters = common_han() if self.domain.language.startswith("zh") else ""
+
+    @property
+    def words(self) -> list[str]:
+        return self.training.simulator.known
 
     def _word(self, like: str, others: Sequence[str]) -> str:
         if len(like) == 1 and like in self.characters:
@@ -70,6 +76,16 @@ class _Inventor:
             for at, word in enumerate(words)
         )
 
+    def compound(self, slot: Slot) -> str:
+        """Return a new value of an open slot. It may start with a listed one: "garden hose"."""
+        closed = [self.domain.ontology.slots[names[0]] for _, names in self.domain.closed]
+        if not closed or self.rng.random() > _COMPOUNDS:
+            return self.phrase(slot)
+        last = tokens(self.phrase(slot), self.domain.language)[-1:]
+        return join(
+            [*tokens(self.rng.choice(self.rng.choice(closed).values), self.domain.language), *last]
+        )
+
     def unlisted(self, name: str) -> str | None:
         """Return a phrase that is no value of a closed slot, nor an error of one."""
         slot, index = self.domain.ontology.slots[name], self.domain.indexes[name]
@@ -86,14 +102,17 @@ class _Inventor:
 
 
 def _change_lists(
-    domain: Domain, inventor: _Inventor, rng: random.Random
+    labelled: Sequence[Labelled], inventor: _Inventor, rng: random.Random
 ) -> tuple[Domain, set[tuple[str, str]], dict[str, list[str]]]:
     """Return the changed domain, the slots and values that it lost, and those that it gained."""
+    domain, used = inventor.domain, {item.value for each in labelled for item in each.items}
     slots, lost, gained = dict(domain.ontology.slots), set(), {}
+    is_generated = any(each.written for each in labelled)
     for index, names in domain.closed:
         slot, spoken = slots[names[0]], list(dict.fromkeys(index.forms.values()))
         out = set(rng.sample(spoken, round(_CHANGED * len(spoken))))
-        count = min(max(_LEAST_ADDED, len(out)), _MOST_ADDED)
+        count = min(max(_LEAST_ADDED, len(out)), _MOST_ADDED) * is_generated
+        out |= {value for value in spoken[_MOST_KEPT:] if value not in used}
         added = list(filter(None, (inventor.unlisted(names[0]) for _ in range(count))))
         changed = msgspec.structs.replace(
             slot,
@@ -102,7 +121,9 @@ def _change_lists(
         )
         for name in names:
             slots[name], gained[name] = changed, added
-            lost |= {(name, value) for value in out}
+            lost |= {(name, value) for value in out & used}
+    if not domain.closed:
+        return domain, lost, gained
     return Domain(msgspec.structs.replace(domain.ontology, slots=slots)), lost, gained
 
 
@@ -120,7 +141,7 @@ def _with_new_value(
     if slot.type:
         phrase = inventor.out_of_range(slot, utterance) if slot.range else None
     elif slot.open:
-        phrase, is_right = inventor.phrase(slot), True
+        phrase, is_right = inventor.compound(slot), True
     elif gained.get(name) and rng.random() < 0.5:
         phrase, is_right = rng.choice(gained[name]), True
     else:
@@ -139,7 +160,7 @@ def vary(
 ) -> tuple[Domain, list[Labelled]]:
     """Return a domain with other lists, and utterances with what they mean in it."""
     inventor = _Inventor(training, rng)
-    domain, lost, gained = _change_lists(training.domain, inventor, rng)
+    domain, lost, gained = _change_lists(labelled, inventor, rng)
     varied = [
         each
         for each in labelled

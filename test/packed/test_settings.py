@@ -81,6 +81,7 @@ CASES = {
         "trees": (2, {}),
         "leaves": (2, {}),
         "shrinkage": (0.5, {}),
+        "threshold": (1, {}),
     },
     "concepts": {
         "train_on": (["nbest"], {}),

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from slu.domain.ontology import Ontology, Slot
 from slu.domain.pronunciation import Pronouncer
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.text import tokens
 from slu.graph.wordgraph import WordGraph
 from slu.values import chart
@@ -110,3 +111,22 @@ def test_the_manuals_example(examples, capsys):
     (script,) = examples("values", "python")
     exec(script)
     assert capsys.readouterr().out == "24\nReave\n"
+
+
+def test_a_bounded_search_of_a_tangled_graph_keeps_the_top_sentence():
+    numbers = ["one", "two", "twenty", "nineteen"]
+    arcs = [(at, at + 1, word, 0.0) for at in range(20) for word in numbers]
+    graph, top = WordGraph.from_arcs(arcs, 0, 20), ("twenty", "two", "nineteen", "twenty")
+    searcher = TypedSearch(Ontology("en", slots={"s": Slot(type="date")}))
+    searched, spans = searcher.bounded(graph, FIXED_NOW, ["s"], top)
+    assert (searched.best(), len(searched.nbest(9))) == (top, 3)
+    assert "1920-02-20" in {value for span in spans["s"] for value, _ in span.readings}
+
+
+def test_a_bounded_search_gives_phrases_out_of_range_with_no_reading():
+    searcher = TypedSearch(Ontology("en", slots={"s": Slot(type="number", range=("1", "9"))}))
+    graph = WordGraph.from_tokens(["forty", "two"])
+    searched, spans = searcher.bounded(graph, FIXED_NOW, ["s"])
+    assert searched is graph
+    found = {span.words: [value for value, _ in span.readings] for span in spans["s"]}
+    assert found == {("forty",): [], ("forty", "two"): [], ("two",): ["2"]}

@@ -13,4 +13,6 @@ inputs:
 systems: [linker]
 # The context names the slot, so the taggers have little to learn.
 defaults:
-  linker: {embeddings: none, epochs: 4, patience: 2, folds: 2}
+  # Every turn answers a question, and the answer is checked against a record, so a doubtful value
+  # is worth more than none.
+  linker: {embeddings: none, epochs: 4, patience: 2, folds: 2, threshold: 0.05}
