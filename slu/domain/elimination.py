@@ -82,12 +82,12 @@ class Domain:
         slot = self.ontology.slots.get(name or "")
         return bool(slot and slot.closed)
 
-    def named_by_part(self, slot: str | None, hypothesis: str) -> str | None:
+    def named_by_part(self, slot: str | None, hypothesis: str, by_sound: bool = True) -> str | None:
         """Return the slot's name that a hypothesis is a part of, or `AMBIGUOUS` for several."""
         index = self.indexes.get(slot or "")
         if not index or not (slot in self.own or self.is_closed(slot)):
             return None
-        return index.named_by_part(tokens(hypothesis, self.language))
+        return index.named_by_part(tokens(hypothesis, self.language), by_sound)
 
     def lookup(self, slot: str | None, hypothesis: str) -> str | None:
         """Return the slot's value that is spelt like a hypothesis, if there is one."""

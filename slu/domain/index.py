@@ -155,11 +155,11 @@ class ValueIndex:
 
         return cached(self.cache, ["ngrams", self.language, *self.forms], build)["hashes"]
 
-    def named_by_part(self, words: Sequence[str]) -> str | None:
+    def named_by_part(self, words: Sequence[str], by_sound: bool = True) -> str | None:
         """Return the name that has a part spelt or pronounced like the words, or `AMBIGUOUS`."""
         if not self.parts or has_numeral([w for w in words if len(w) > 1], self.language):
             return None
-        if (value := self.parts.get(key_of(words))) is not None:
+        if (value := self.parts.get(key_of(words))) is not None or not by_sound:
             return value
         return self._parts_by_sound.get(tuple(self.pronouncer.phones(words)))
 

@@ -1,5 +1,6 @@
 """Text as tokens: characters in scripts that are written without spaces, words in the others."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -35,6 +36,7 @@ _NAME_AND_SYMBOLS = regex.compile(r"(\p{L}+)([-+#]+)")
 # Nobody says the stroke of AC/DC.
 _JOINED_WORDS = regex.compile(r"\p{L}{2,}(?:/\p{L}{2,})+")
 _SPACE_BY_CHARACTER = regex.compile(rf"(?<=[{UNSPACED}]\p{{M}}*) | (?=[{UNSPACED}])")
+_PLAIN_WORDS, _PLAIN_CHARACTERS = re.compile("[A-Za-z ]*"), re.compile("[\u4e00-\u9fa5]*")
 _QUOTES = "'‘’"
 _UNWRITTEN = regex.compile(r"[\s\p{Cf}\p{Variation_Selector}]")
 
@@ -84,6 +86,11 @@ def tokenize(text: str, language: str | None = None) -> list[Token]:
 
 
 def tokens(text: str, language: str | None = None) -> list[str]:
+    # Most names need no more than this, which is several times as fast.
+    if _PLAIN_WORDS.fullmatch(text):
+        return text.lower().split()
+    if _PLAIN_CHARACTERS.fullmatch(text):
+        return list(text)
     written = (_TOKEN_TO_SPELL if language else _TOKEN).findall(text)
     return [token for word in written for token in _normalise(word, language)]
 

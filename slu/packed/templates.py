@@ -83,7 +83,7 @@ class _Sentence:
         slot = domain.ontology.slots[label.slot or ""]
         if domain.lookup(label.slot, phrase) or is_literal:
             return resolve_label(domain.spell(item), domain.ontology, self.now)
-        if named := domain.named_by_part(label.slot, phrase):
+        if named := domain.named_by_part(label.slot, phrase, by_sound=False):
             return label.with_value(named)
         readings = slot_reader(slot, domain.language).read(phrase, self.now) if slot.type else []
         return label.with_value(readings[0].value) if readings else None

@@ -1,9 +1,15 @@
 from datetime import datetime
 
-from slu.concepts.instantiation import instantiate
-from slu.domain.items import format_items, parse_item
+import pytest
+
+from slu.concepts.instantiation import Instantiator, instantiate
+from slu.domain.elimination import Domain
+from slu.domain.items import Item, format_items, parse_item
 from slu.domain.ontology import Ontology, Slot
 from slu.domain.parse import ScoredItem
+from slu.domain.quantities import FIXED_NOW
+from slu.domain.tags import Span
+from slu.domain.text import tokens
 
 SLOTS = {
     "guests": Slot(type="number", range=("1", "20"), unspoken=("dontcare",)),
@@ -34,3 +40,23 @@ def test_typed_phrases_become_values_and_others_stay():
 
 def test_a_phrase_that_cannot_be_read_gives_no_item():
     assert instantiated("guests=a few", "guests=forty", "day=next year", "timer=20") == ("", 0)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "tagged", "expected"),
+    [
+        ("en", "seat forty two now", [(1, 2, "guests"), (2, 3, "guests")], [(1, 3, "guests")]),
+        ("en", "seat forty two now", [(1, 2, "guests"), (2, 3, "at")], None),
+        ("en", "play black bird now", [(1, 2, "song")], [(1, 3, "song")]),
+        ("fr", "à neuf heures dix merci", [(2, 4, "at")], [(0, 4, "at")]),
+        ("zh", "来三百五十人", [(3, 5, "guests")], [(1, 5, "guests")]),
+    ],
+)
+def test_spans_grow_to_whole_phrases_but_not_over_other_slots(language, text, tagged, expected):
+    def spans(rows):
+        return [Span(start, end, Item("inform", slot)) for start, end, slot in rows]
+
+    slots = {"guests": SLOTS["guests"], "at": Slot(type="time"), "song": Slot(("Blackbird",))}
+    instantiator = Instantiator(Domain(Ontology(language, slots=slots)))
+    whole = instantiator.whole_spans(spans(tagged), tuple(tokens(text, language)), FIXED_NOW)
+    assert whole == spans(expected or tagged)

@@ -69,27 +69,37 @@ CROWD = [
 
 
 @pytest.fixture(scope="module")
-def models(tmp_path_factory):
+def depot(tmp_path_factory):
     folder = tmp_path_factory.mktemp("depot")
     (folder / "domain.yaml").write_text(DOMAIN)
     prepare("domain", folder / "domain.yaml", data := folder / "data", {}, None)
-    training = Training(Domain(Ontology.load(data / "lang")), Workspace(data, data), seed=1)
+    return Training(Domain(Ontology.load(data / "lang")), Workspace(data, data), seed=1)
+
+
+def build(training, name, written):
+    """Train and tune one kind of system, and return its directory."""
+    folder = training.workspace.data.with_name(name)
+    settings, kind = msgspec.convert(written, KINDS[name].settings), KINDS[name].load()
+    folds = {"tagger": [None], "linker": [(0, 2), (1, 2)]}.get(name, [])
+    training.parts = [folder.with_name(f"{name}{k}") for k in range(len(folds))]
+    for part, fold in zip(training.parts, folds, strict=True):
+        trainer.train(settings, training, part, fold)
+    training.domain.ontology.save(folder / "lang")
+    kind.train(settings, training, folder)
     valid = list(training.utterances("transcript", "valid"))
     references = training.data("valid").resolved(training.domain.ontology)
-    for name, written in SETTINGS.items():
-        settings, kind = msgspec.convert(written, KINDS[name].settings), KINDS[name].load()
-        if name == "tagger":
-            training.parts = [folder / "network"]
-            trainer.train(settings, training, training.parts[0])
-        training.domain.ontology.save(folder / name / "lang")
-        kind.train(settings, training, folder / name)
-        system = kind(settings, training.domain, folder / name, "cpu")
-        tuned = system.tune(valid, [references[each.key] for each in valid])
-        inputs = {"transcript": TunedInput(InputSettings(sources=["transcript"]), tuned)}
-        Description(name, name, 1, written, inputs).write(folder / name)
-    plain = {name: slu.load(folder / name) for name in SETTINGS}
-    save_grammars(folder / "rule", load_grammars(data))
-    return plain | {"templates": slu.load(folder / "rule")}
+    system = kind(settings, training.domain, folder, "cpu")
+    tuned = system.tune(valid, [references[each.key] for each in valid])
+    inputs = {"transcript": TunedInput(InputSettings(sources=["transcript"]), tuned)}
+    Description(name, name, 1, written, inputs).write(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def models(depot):
+    plain = {name: slu.load(build(depot, name, each)) for name, each in SETTINGS.items()}
+    save_grammars(plain["rule"].directory, load_grammars(depot.workspace.data))
+    return plain | {"templates": slu.load(plain["rule"].directory)}
 
 
 def slots(answer):
@@ -155,23 +165,27 @@ def test_a_decode_counts_from_each_utterances_time(models, kind):
     assert parse.items == parse_items("inform(day=2031-07-15)")
 
 
-@pytest.mark.parametrize("kind", [*SETTINGS, "templates"])
-@pytest.mark.parametrize("others", [[], CROWD], ids=["short", "long"])
-def test_a_list_serves_its_own_request_alone(models, kind, others):
+def check_lists(model, others, by_sound):
     def contact(text, values):
-        return slots(models[kind].parse(text, values=values)).get("contact")
+        return slots(model.parse(text, values=values)).get("contact")
 
     own = {"contact": [*others, *FRIENDS]}
     assert contact("ring ada whitlock", own) == "Ada Whitlock"
     assert contact("ring Ada please", own) == "Ada Whitlock"
     assert contact("ring Kim", own) is None
     assert contact("ring Rosa Marsh", own) is None
-    if kind in LEARNT:
+    if by_sound:
         assert contact("phone ada witlock", own) == "Ada Whitlock"
         assert contact("ring Shawn", own) == "Sean Adeyemi"
     for later in (None, {"contact": []}, {"contact": ["Lev Hart"]}, {"menu": ["Swiss"]}):
         assert contact("ring ada whitlock", later) is None
     assert contact("ring Rosa Marsh", None) == "Rosa Marsh"
+
+
+@pytest.mark.parametrize("kind", [*SETTINGS, "templates"])
+@pytest.mark.parametrize("others", [[], CROWD], ids=["short", "long"])
+def test_a_list_serves_its_own_request_alone(models, kind, others):
+    check_lists(models[kind], others, by_sound=kind in LEARNT)
 
 
 @pytest.mark.parametrize(
