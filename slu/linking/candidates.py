@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from slu.domain.items import Item
+from slu.domain.text import Token, join
 from slu.graph.utterance import Utterance
 from slu.linking.matches import Fit
 from slu.linking.searches import Read, Spelt
@@ -93,9 +94,23 @@ class Candidate:
 
 
 class Candidates(NamedTuple):
+    """`replaced` gives the input's own word for each homophone that was put in its graph."""
+
     utterance: Utterance
     paths: list[Path]
     each: list[Candidate]
+    replaced: dict[str, str]
+
+    def written(self, path: int, language: str) -> tuple[str, list[Token]]:
+        """Return a path as text, in the input's own words, with its tokens."""
+        words = [self.replaced.get(word, word) for word in self.paths[path].tokens]
+        return self.utterance.written(words, language)
+
+    def heard(self, mention: Mention, language: str) -> str:
+        if mention.elsewhere:
+            return join(self.replaced.get(word, word) for word in mention.elsewhere)
+        text, units = self.written(mention.path, language)
+        return text[units[mention.start].start : units[mention.end - 1].end]
 
     def words(self, mention: Mention) -> tuple[str, ...]:
         return mention.elsewhere or self.paths[mention.path].tokens[mention.start : mention.end]

@@ -14,6 +14,7 @@ from slu.domain.text import join
 from slu.graph.utterance import Utterance
 from slu.linking import spans
 from slu.linking.candidates import NO_FIT, Candidate, Candidates, Mention
+from slu.linking.homophones import Homophones
 from slu.linking.matches import Match, Matcher
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.numbers import number_joints, renumbers_spelt
@@ -50,6 +51,7 @@ class Proposer:
     ) -> None:
         self.domain, self.ensemble, self.matcher = domain, ensemble, matcher
         self.concepts, self.ngrams, self.searcher = concepts, ngrams, Searcher(domain)
+        self.homophones = Homophones(domain, ensemble.vocabulary.tokens)
         self.instantiator = Instantiator(domain)
         self.labels, self.classes = ensemble.vocabulary.labels, ensemble.vocabulary.classes
         self.spells, self.open_world = "spelling" not in without, "unlisted" not in without
@@ -65,23 +67,25 @@ class Proposer:
     ) -> Iterator[Candidates]:
         # Equal sentences share one prediction, and so their mentions.
         mentioned: dict[object, list[tuple[Item, Mention]]] = {}
-        for utterance, tagged in zip(
-            utterances, self.ensemble.tag(utterances, paths, beam), strict=True
-        ):
+        respelt = [self.homophones.respell(u) if self.open_world else (u, {}) for u in utterances]
+        every = self.ensemble.tag([utterance for utterance, _ in respelt], paths, beam)
+        for (utterance, replaced), tagged in zip(respelt, every, strict=True):
             found, unexpected = _Pool(), self._unexpected(utterance, tagged)
+            candidates = Candidates(utterance, tagged, [], replaced)
             for number, path in enumerate(tagged):
                 if path.prediction:
                     if (key := (id(path.prediction), unexpected)) not in mentioned:
                         mentioned[key] = list(self._mentions(path, unexpected))
                     for item, mention in mentioned[key]:
-                        if named := self._as_written(item, mention, utterance, path):
-                            found[named].mention(mention._replace(path=number), path.probability)
+                        placed = mention._replace(path=number)
+                        if named := self._as_written(item, placed, candidates):
+                            found[named].mention(placed, path.probability)
             if any(path.tokens for path in tagged):
                 self._add_readings(found, utterance, tagged, unexpected)
                 self._add_spellings(found, utterance, tagged, unexpected)
                 self._add_classes(found, utterance, tagged)
                 self._add_concepts(found, utterance)
-            yield Candidates(utterance, tagged, list(found.values()))
+            yield candidates._replace(each=list(found.values()))
 
     def _unexpected(self, utterance: Utterance, tagged: Sequence[Path]) -> frozenset[str]:
         """Return the typed slots and the long lists that are not worth searching for."""
@@ -92,16 +96,13 @@ class Proposer:
         expected = np.flatnonzero((begun > _EXPECTED) | (odds > _EXPECTED_LOG_ODDS))
         return costly - {self.labels[k].slot for k in expected}
 
-    def _as_written(
-        self, item: Item, mention: Mention, utterance: Utterance, path: Path
-    ) -> Item | None:
+    def _as_written(self, item: Item, mention: Mention, found: Candidates) -> Item | None:
         """Give a tagged span the input's own spelling, or in a typed slot its value, if any."""
         if mention.fit is not NO_FIT:
             return item
-        text, units = utterance.written(path.tokens, self.domain.language)
-        value = text[units[mention.start].start : units[mention.end - 1].end]
+        value = found.heard(mention, self.domain.language)
         if item.slot in self.typed:
-            return self.instantiator.read(item.with_value(value), utterance.now)
+            return self.instantiator.read(item.with_value(value), found.utterance.now)
         return self.domain.spell(item.with_value(value))
 
     def _add_readings(

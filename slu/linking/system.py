@@ -11,11 +11,10 @@ from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.parse import LEAST_REJECTED, Parameters, Parse, ScoredItem
 from slu.domain.tags import Span, in_characters
-from slu.domain.text import join
 from slu.files import read_json
 from slu.graph.utterance import Utterance
 from slu.linking import confusions, memory
-from slu.linking.candidates import Candidate, Candidates, Mention
+from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
 from slu.linking.generator import GROUPS, CandidateGenerator, Sources, by_utterance, tabulate
 from slu.linking.memory import Memory
@@ -119,16 +118,13 @@ class LinkerSystem:
 
     def _read(self, found: Candidates, estimates: Floats, parameters: Parameters) -> Parse:
         utterance, language = found.utterance, self.domain.language
-        text, units = utterance.written(found.paths[0].tokens, language)
-
-        def heard(mention: Mention) -> str:
-            if mention.elsewhere:
-                return join(mention.elsewhere)
-            own, places = utterance.written(found.paths[mention.path].tokens, language)
-            return own[places[mention.start].start : places[mention.end - 1].end]
+        text, units = found.written(0, language)
 
         def frame(pairs: Iterable[tuple[Candidate, float]]) -> list[ScoredItem]:
-            scored = [ScoredItem(c.item, heard(c.best) if c.best else None, p) for c, p in pairs]
+            scored = [
+                ScoredItem(c.item, found.heard(c.best, language) if c.best else None, p)
+                for c, p in pairs
+            ]
             if not self.reads_values:
                 read = self.generator.proposer.instantiator.read
                 scored = [

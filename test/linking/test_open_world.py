@@ -118,6 +118,12 @@ def test_an_unlisted_or_out_of_range_value_is_unknown(parse, text, slot, heard):
     assert (answer["items"], answer["unknown"]) == ([], [{"act": "inform", "slot": slot, **place}])
 
 
+def test_a_homophone_counts_as_the_listed_word_and_keeps_its_own_spelling(parse):
+    (own,), (listed,) = (parse(f"ring Wendy {name}").scored_items for name in ("Choe", "Cho"))
+    assert own == listed._replace(heard="Wendy Choe")
+    assert parse("buy choe for the party").items == [Item("inform", "snack", "choe")]
+
+
 def test_an_impossible_date_is_not_cut_down_to_a_possible_one(parse):
     assert parse("move the party to the thirty first of april").items == []
 
