@@ -188,6 +188,15 @@ def test_a_list_serves_its_own_request_alone(models, kind, others):
     check_lists(models[kind], others, by_sound=kind in LEARNT)
 
 
+@pytest.mark.slow
+def test_the_linker_takes_a_list(depot):
+    network = {
+        key: value for key, value in SETTINGS["tagger"].items() if key != "error_elimination"
+    }
+    written = network | {"folds": 2, "train_on": ["transcript", "simulated"]}
+    check_lists(slu.load(build(depot, "linker", written)), CROWD, by_sound=True)
+
+
 @pytest.mark.parametrize(
     ("values", "message"),
     [
