@@ -143,9 +143,16 @@ class Proposer:
     ) -> None:
         """Add the `best` of the values that a search found, and those that the taggers mark."""
         labels = self._labels_of(*slots)
-        mentions = cache(lambda *place: list(self._place(tagged, labels, *place)))
+        mentions: dict[tuple[str, ...], list[tuple[int, Mention]]] = {}
+        # Words that stand in several places are mentioned in all of them at once.
+        first: dict[object, Found] = {}
         for each in values:
-            for label, mention in mentions(each.words, each.before, each.after):
+            first.setdefault((each.value, each.words), each)
+        for each in first.values():
+            if each.words not in mentions:
+                place = each.words, each.before, each.after
+                mentions[each.words] = list(self._place(tagged, labels, *place))
+            for label, mention in mentions[each.words]:
                 path = tagged[mention.path]
                 if each.value not in best and mention.tagged[0] < _SPAN_FLOOR:
                     continue

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from slu.domain.elimination import Domain
 from slu.domain.index import ValueIndex
 from slu.domain.text import tokens
@@ -75,15 +77,14 @@ def _readings(spans: Sequence[ValueSpan], graph: WordGraph) -> list[Found]:
     before, after = _word_counts(graph)
     scored = list(zip(spans, span_gains(spans, graph), strict=True))
     scored.sort(key=lambda each: each[0].cost - each[1])
+    starts, ends = np.array([span[:2] for span, _ in scored]).reshape(-1, 2).T
     found = []
     for span, gain in scored:
+        around = np.flatnonzero((starts <= span.start) & (span.end <= ends))
         longer = (
             other_gain - other.cost - (gain - span.cost)
-            for other, other_gain in scored
-            if other.start <= span.start
-            and span.end <= other.end
-            and len(other.words) > len(span.words)
-            and any(places(span.words, other.words))
+            for other, other_gain in map(scored.__getitem__, around)
+            if len(other.words) > len(span.words) and any(places(span.words, other.words))
         )
         lead = next(longer, _NO_LONGER_PHRASE) if span.readings else 0
         for value, cost in span.readings:

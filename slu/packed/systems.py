@@ -43,5 +43,5 @@ KINDS = {
     "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem", version=3),
     "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=3),
     "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=4),
-    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=8),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=9),
 }
