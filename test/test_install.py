@@ -55,6 +55,7 @@ def test_the_manual_from_a_wheel(uv, root, examples, clone, tmp_path):
     answer = json.loads(run(start).splitlines()[-1])
     assert {item["value"] for item in answer["items"]} == {"cheap", "Thai"}
     recipe = tmp_path / "my-domain"
+    assert "Usage: score.sh" in run(". ./path.sh; score.sh --help", recipe)
     run(sheet, recipe)
     assert (tmp_path / "mine/data/train/hyps/given/text").exists()
     shutil.rmtree(recipe / "data")

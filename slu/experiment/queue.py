@@ -49,9 +49,10 @@ def forced_run() -> str:
 
 def _noted(kind: str, names: Iterable[str] = ()) -> set[str]:
     """Add to a list that lasts for one run of run.sh, and return what it held before."""
-    if "SLU_SCRATCH" not in os.environ:
+    scratch = os.environ.get("SLU_SCRATCH")
+    if not scratch or not Path(scratch).is_dir():  # A job on another node cannot see it.
         return set()
-    with Path(os.environ["SLU_SCRATCH"], kind).open("a+", errors="surrogateescape") as stream:
+    with Path(scratch, kind).open("a+", errors="surrogateescape") as stream:
         stream.seek(0)
         before = set(stream.read().splitlines())
         stream.writelines(f"{name}\n" for name in names)
