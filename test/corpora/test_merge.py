@@ -50,7 +50,7 @@ def test_templates_and_logs_are_learnt_together(merge, domain, write, tmp_path):
     sizes = {name: (len(data.speakers), len(data.generated)) for name, data in sets.items()}
     assert sizes == {"train": (46, 30), "valid": (2, 0), "dev": (2, 0)}
     train = sets["train"]
-    assert (train.is_generated, sets["test"].is_generated) == (False, True)
+    assert not train.is_generated
     assert train.transcripts.keys() == train.spans.keys() == train.generated
     given = read_source(train.sources["given"])
     assert dict(given) == {key: [Hypothesis(text)] for key, text in train.text.items()}

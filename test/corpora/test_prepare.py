@@ -141,4 +141,4 @@ def test_a_folder_gives_its_domain_and_its_sheets(prepare, domain, write):
     sets, _ = prepare(folder)
     sizes = {name: (len(data.text), len(data.generated)) for name, data in sets.items()}
     assert sizes == {"train": (39, 30), "valid": (1, 0), "test": (1, 0)}
-    assert [name for name, data in sets.items() if data.is_generated] == ["dev"]
+    assert not any(data.is_generated for data in sets.values())

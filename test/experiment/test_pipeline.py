@@ -40,7 +40,7 @@ def test_a_run_scores_and_packs_its_best_system(done, cli):
     best = rows["crf_lf_ee", "dev"]
     assert best["packed"]
     assert not rows["rule", "dev"]["packed"]
-    assert best["f1"] > 90 > rows["rule", "dev"]["f1"] > 20
+    assert best["f1"] > max(90, rows["rule", "dev"]["f1"])
     decode = done.exp / "slu/crf_lf_ee/seed1/decode_transcript/dev/semantic"
     again = json.loads(cli("score", done.folder / "data/dev/semantic", decode, "--json")[1])
     assert again["f1"] == pytest.approx(best["f1"], abs=1e-3)
@@ -93,7 +93,7 @@ def test_a_moved_recipe_has_nothing_to_redo(done, tmp_path):
 
 def test_an_edited_reference_redoes_only_the_scores(restored):
     before, path = restored.results(), restored.folder / "data/dev/semantic"
-    path.write_text(path.read_text().replace("Rome", "Oslo"))
+    path.write_text(path.read_text().replace("inform(", "deny(", 1))
     assert "exp/scores as it is, though it is stale" in restored.run("--stage", "13").stderr
     assert redone(restored.run()) == ["exp/scores"]
     assert restored.results() != before

@@ -14,6 +14,7 @@ CHANGED = {
     "weighting": "counts",
     "score_scale": 0.3,
     "weights": {"a": 3.0},
+    "align": False,
     "gaps": "skip",
     "sound": 1.0,
     "rover": True,

@@ -80,7 +80,7 @@ def browse(program, shell):
 
 def test_the_page_draws_in_a_browser_and_text_stays_text(report, browse):
     body = browse(report)
-    assert "<title>Results: t</title>" in body
+    assert "<title>Results: slu</title>" in body
     assert "2 of 2 utterances" in body
     assert "− inform(city=new york)" in body
     assert "&lt;/script&gt;&lt;img" in body
