@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from slu.domain.items import Item, read_semantic
+from slu.corpora.labels import read_for_scoring
 from slu.scoring.bootstrap import interval, p_value, resample
 from slu.scoring.semantic import count, count_missing, scores, total
 
@@ -18,12 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true")
 
 
-def _read(path: str) -> dict[str, list[Item]]:
-    return read_semantic(Path(path, "semantic") if Path(path).is_dir() else path)
+def _table(path: str) -> str:
+    return str(Path(path, "semantic")) if Path(path).is_dir() else path
 
 
 def run(args: Namespace) -> None:
-    reference, decodes = _read(args.ref), [_read(args.a), _read(args.b)]
+    reference, *decodes = read_for_scoring(*map(_table, [args.ref, args.a, args.b]))
     missing = [count_missing(reference, each) for each in decodes]
     counts = [
         [count(items, each.get(key, ())) for key, items in reference.items()] for each in decodes

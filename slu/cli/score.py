@@ -3,7 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from slu.domain.items import read_semantic
+from slu.corpora.labels import read_for_scoring
 from slu.scoring.semantic import count, count_missing, scores, total
 
 
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    reference, hypothesis = read_semantic(args.reference), read_semantic(args.hypothesis)
+    reference, hypothesis = read_for_scoring(args.reference, args.hypothesis)
     missing = count_missing(reference, hypothesis)
     found = scores(total(count(items, hypothesis.get(key, ())) for key, items in reference.items()))
     if args.json:

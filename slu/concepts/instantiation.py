@@ -13,7 +13,6 @@ from slu.domain.index import ValueIndex
 from slu.domain.items import Item
 from slu.domain.numerals import changes_digits, continues_numeral, is_code
 from slu.domain.ontology import Ontology
-from slu.domain.parse import ScoredItem
 from slu.domain.tags import Span
 from slu.domain.text import key_of, tokens
 from slu.graph.wordgraph import Sentence, WordGraph
@@ -38,18 +37,6 @@ def _instantiate(item: Item, ontology: Ontology, now: datetime) -> Item | None:
         return resolve_label(item, ontology, now)
     readings = slot_reader(slot, ontology.language).read(item.value, now)
     return item.with_value(readings[0].value) if readings else None
-
-
-def instantiate(
-    findings: Iterable[ScoredItem], ontology: Ontology, now: datetime
-) -> list[ScoredItem]:
-    """Give each typed slot the value of its phrase, and drop those that cannot be read."""
-    found: dict[Item, ScoredItem] = {}
-    for finding in findings:
-        item = _instantiate(finding.item, ontology, now)
-        if item and (item not in found or finding.confidence > found[item].confidence):
-            found[item] = finding._replace(item=item)
-    return list(found.values())
 
 
 class Instantiator:

@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
+from slu.corpora.labels import resolve
 from slu.corpora.origin import Origin
 from slu.domain.items import Item, format_items, parse_items
 from slu.domain.ontology import Ontology
-from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span, in_characters, tagged_units, to_spans
 from slu.domain.templates import Grammar
 from slu.errors import InputError
@@ -177,23 +177,8 @@ class DataDir:
         return self._parsed("semantic", parse_items)
 
     def resolved(self, ontology: Ontology) -> dict[str, list[Item]]:
-        """Return `semantic` with its typed values resolved, which is what systems must give.
-
-        A label that cannot be read stays as it is, and so counts as missed.
-        """
-        if not any(slot.type for slot in ontology.slots.values()):
-            return self.semantic
-        from slu.values.reader import resolve_label
-
-        return {
-            key: list(
-                dict.fromkeys(
-                    resolve_label(item, ontology, self.now.get(key, FIXED_NOW)) or item
-                    for item in items
-                )
-            )
-            for key, items in self.semantic.items()
-        }
+        """Return `semantic` with its typed values resolved, which is what systems must give."""
+        return resolve(self.semantic, ontology, self.now)
 
     @cached_property
     def context(self) -> dict[str, list[Item]]:

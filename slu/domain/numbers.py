@@ -24,7 +24,8 @@ def has_number_words(language: str) -> bool:
         return True
     from num2words import CONVERTER_CLASSES
 
-    return _family(language) in CONVERTER_CLASSES
+    # num2words fails on most Amharic numbers above a thousand.
+    return _family(language) in CONVERTER_CLASSES.keys() - {"am"}
 
 
 def spell(digits: str, language: str) -> str:

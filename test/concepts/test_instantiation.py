@@ -2,11 +2,10 @@ from datetime import datetime
 
 import pytest
 
-from slu.concepts.instantiation import Instantiator, instantiate
+from slu.concepts.instantiation import Instantiator
 from slu.domain.elimination import Domain
 from slu.domain.items import Item, format_items, parse_item
 from slu.domain.ontology import Ontology, Slot
-from slu.domain.parse import ScoredItem
 from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span
 from slu.domain.text import tokens
@@ -20,9 +19,10 @@ SLOTS = {
 
 
 def instantiated(*labels):
-    findings = [ScoredItem(parse_item(f"inform({each})"), each, 0.9) for each in labels]
-    found = instantiate(findings, Ontology("en", slots=SLOTS), datetime(2027, 1, 6, 10))
-    return format_items(each.item for each in found), len(found)
+    read = Instantiator(Domain(Ontology("en", slots=SLOTS))).read
+    items = (read(parse_item(f"inform({each})"), datetime(2027, 1, 6, 10)) for each in labels)
+    found = dict.fromkeys(filter(None, items))
+    return format_items(found), len(found)
 
 
 def test_typed_phrases_become_values_and_others_stay():

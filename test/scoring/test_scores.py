@@ -61,3 +61,11 @@ def test_pairing_finds_a_small_steady_gain():
 def test_tuning_finds_the_peak_and_leaves_idle_parameters_alone():
     grid = {"x": [0, 1, 2, 3], "y": [0, 1, 2, 3]}
     assert coordinate_ascent(lambda p: -abs(p["x"] - 3), {"x": 0, "y": 2}, grid) == {"x": 3, "y": 2}
+
+
+def test_a_typed_label_counts_as_what_it_resolves_to(cli, write):
+    write("data/lang/ontology.yaml", "{language: en, slots: {day: {type: date}}}")
+    write("data/dev/now", "u1 2030-05-01T10:00\n")
+    reference = write("data/dev/semantic", "u1 inform(day=tomorrow)\n")
+    for day, f1 in (("2030-05-02", "100.00"), ("tomorrow", "100.00"), ("2030-05-03", "0.00")):
+        assert f"f1 {f1}" in cli("score", reference, write("hyp", f"u1 inform(day={day})\n"))[1]
