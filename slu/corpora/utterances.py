@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -29,6 +29,8 @@ from slu.kaldi.tables import read_parsed
 SEED_STRIDE = 1000
 # The set of sentences from held-out templates and values. It has text alone.
 PUT_BACK = "put back"
+# How often errors are drawn for an utterance at most, and the most paths that any system reads.
+_SIMULATIONS, _PATHS_LEARNT = 5, 30
 
 
 def read_utterances(
@@ -188,8 +190,28 @@ class Training:
         """Simulate recognition errors. Without a closed list to undo them by, there are none."""
         semantic = self.data(set_name).semantic
         for each in self.utterances(TRANSCRIPT, set_name) if self.domain.closed else ():
-            items = semantic.get(each.key, ())
-            yield self.simulator.recognise(each, items, random.Random(each.key))
+            items, rng = semantic.get(each.key, ()), random.Random(each.key)
+            drawn = (self.simulator.recognise(each, items, rng) for _ in range(_SIMULATIONS))
+            yield next(filter(self._shares_no_private_pair, drawn), each)
+
+    @cached_property
+    def _private_pairs(self) -> dict[tuple[str, str], str]:
+        """Each pair of words that one real utterance alone has, with the key of that one."""
+        pairs = {
+            key: list(pairwise(tokens(text, self.domain.language)))
+            for data in map(self._whole, self.sets)
+            for key, text in data.text.items()
+            if key not in data.generated
+        }
+        common = shared(pairs.items())
+        return {pair: key for key, each in pairs.items() for pair in each if pair not in common}
+
+    def _shares_no_private_pair(self, utterance: Utterance) -> bool:
+        """Errors that happen to make another utterance's pair would have it count as shared."""
+        owners = self._private_pairs
+        paths = utterance.graph.nbest(_PATHS_LEARNT) if owners else []
+        pairs = (pair for path, _ in paths for pair in pairwise(path))
+        return all(owners.get(pair, utterance.key) == utterance.key for pair in pairs)
 
     def folds(self, count: int) -> dict[str, int]:
         """Return each utterance's fold. A speaker stays in one, unless there are too few."""
