@@ -51,9 +51,9 @@ def _portable_value(value: Any) -> Any:
 
 
 def _named_files(step: Step, settings: Mapping[str, Any]) -> list[str]:
-    """Return the files that the command's words and the settings' values name."""
+    """Return the files that the command's words name, and the data that the settings name."""
     values = (v for each in settings.values() for v in (each if isinstance(each, list) else [each]))
-    words = [*step.command, *(value for value in values if "/" in str(value))]
+    words = [*step.command, *(each for each in values if "/" in str(each) and each[-3:] != ".sh")]
     named = [word for word in words if isinstance(word, str) and os.path.isfile(word)]  # noqa: PTH113
     return [word for word in [*named, *called_scripts(step.command)] if word not in step.settings]
 

@@ -156,7 +156,10 @@ systems: [system1, system2, system3, system4, learner]
     others = {(name, "test") for name in ("system1", "system2", "system3", "system4", "learner")}
     assert scored == {("system1", "dev"), *others}
     for key, found in read_nbest(work / "exp/hyps/rescored/test").items():
-        assert found[0].text == read_table(work / "data/test/text")[key]
+        assert read_table(work / "data/test/text")[key] in [each.text for each in found]
+    # The weights are chosen on a single utterance, so only there must the given 1-best win.
+    ((key, found),) = read_nbest(work / "exp/hyps/rescored/valid").items()
+    assert found[0].text == read_table(work / "data/valid/text")[key]
     for fold in (1, 2):
         heard = set(read_nbest(work / f"exp/hyps/finetuned/split_train/{fold}"))
         seen = read_table(work / f"exp/asr_finetune_fold{fold}/data/train/text")
