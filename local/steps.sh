@@ -18,7 +18,7 @@ usage() { sed -n '2,/^set /s/^# \?//p' "$0"; }
 # Sets the variable that each option names, as Kaldi's parse_options.sh does, and leaves the other
 # words in `args`. The script lists its own options in `options`; all have --cmd and --nj.
 parse_options() {
-  local least=$1 name
+  local least=$1 variable
   shift
   args=() nj=${SLU_NJ-} cmd=${cmd-}
   while (($#)); do
@@ -31,10 +31,10 @@ parse_options() {
         ;;
       --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" ;;
       --*)
-        name=${1#--} name=${name//-/_}
-        [[ " cmd nj ${options-} " == *" $name "* ]] || die "unknown option $1. --help lists them."
+        variable=${1#--} variable=${variable//-/_}
+        [[ " cmd nj ${options-} " == *" $variable "* ]] || die "unknown option $1. --help lists them."
         (($# > 1)) || die "$1 needs a value."
-        printf -v "$name" %s "$2"
+        printf -v "$variable" %s "$2"
         shift 2
         ;;
       *)

@@ -63,6 +63,11 @@ def test_the_manual_from_a_wheel(uv, root, examples, clone, tmp_path):
     assert "address" in run(commands, recipe)
     (recipe / "example.py").write_text(f"{program}\nprint(answers[1]['items'][0]['act'])")
     assert run("python example.py", recipe).strip() == "cancel"
+    calls = [line for line in program.splitlines() if line.startswith("model.parse(")]
+    (recipe / "each.py").write_text("\n".join([program, *(f"print({call})" for call in calls)]))
+    printed = run("python each.py", recipe).splitlines()
+    assert len(printed) == len(calls) > 2
+    assert all("'value': '" in line for line in printed)
 
 
 def test_a_recipe_from_a_git_url(uv, root, clone, tmp_path):

@@ -41,7 +41,7 @@ def refuse_unused(settings: Any, written: Mapping[str, Any], where: str) -> None
 
 KINDS = {
     "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem", version=3),
-    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=3),
+    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=4),
     "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=4),
     "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=9),
 }

@@ -1,5 +1,6 @@
 """Li 2019 as a system: tag each likely path, eliminate errors, and sum the items' posteriors."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
 
 DEFAULTS = {"distance": CAUTIOUS_DISTANCE, "confidence": 0.5, "sharpness": 1.0}
 _CONFIDENCES = [step / 20 for step in range(4, 15)]
+# Tuned on single sentences, a tagger gives a slot's best value from this posterior up. Of two
+# recognisers that disagree, neither reaches a half.
+_BEST_VALUE = 0.4
 _SHARPNESSES = [0.25, 0.5, 0.75, 1.0, 1.5]
 
 
@@ -122,6 +126,10 @@ class TaggerSystem:
         # With one path, every tagged span counts, as in the paper.
         kept = {item for item, p in posteriors.items() if p >= parameters["confidence"]}
         kept |= evidence.keys() if len(paths) == 1 else set()
+        least = parameters.get("best_value", math.inf)
+        for item in sorted(evidence, key=posteriors.__getitem__, reverse=True):
+            is_alone = all(other.label != item.label for other in kept)
+            kept |= {item} if is_alone and posteriors[item] >= least else set()
         intents = [item for item in posteriors if item.slot is None]
         if self.vocabulary.one_intent and intents:
             kept = kept.difference(intents) | {max(intents, key=posteriors.__getitem__)}
@@ -142,7 +150,8 @@ class TaggerSystem:
         grid = {"distance": DISTANCES} if self.settings.error_elimination else {}
         if any(len(paths) > 1 for paths in tagged):
             grid |= {"confidence": _CONFIDENCES, "sharpness": _SHARPNESSES}
-        return coordinate_ascent(objective, DEFAULTS, grid)
+            return coordinate_ascent(objective, DEFAULTS, grid)
+        return coordinate_ascent(objective, DEFAULTS, grid) | {"best_value": _BEST_VALUE}
 
     def understand(self, utterances: Sequence[Utterance], parameters: Parameters) -> list[Parse]:
         return [self._conclude(paths, DEFAULTS | parameters) for paths in self.tag(utterances)]

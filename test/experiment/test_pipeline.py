@@ -70,6 +70,8 @@ def test_the_python_interface(done):
     assert values("12 seats to the big apple") == [("New York", "the big apple"), ("twelve", "12")]
     assert values("Tell the driver to Ring Twice.") == [("Ring Twice", "Ring Twice")]
     assert values([("go to rome", -9.0), ("go to paris", -1.0)]) == [("Paris", "paris")]
+    assert values({"a": ["go to rome"], "b": ["go to bed"]}) == [("Rome", "rome")]
+    assert model.description.name == "crf_lf_ee"
     assert model.parse("M^{ME} { <s> <eps> #0")["text"] == "M^{ME} { <s> <eps> #0"
     with pytest.raises(InputError, match="limit"):
         model.parse("word " * 2000)
