@@ -11,7 +11,7 @@ from slu.domain.items import Item
 from slu.domain.parse import Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.domain.templates import Choice, Part, Template, Value, load_grammars, takes_value
-from slu.domain.text import tokens
+from slu.domain.text import key_of, tokens
 from slu.errors import InputError
 from slu.graph.utterance import Utterance
 from slu.values.reader import resolve_label, slot_reader
@@ -23,10 +23,6 @@ _MOST_MEANINGS = 8
 type _Meaning = tuple[tuple[Item, int, int], ...]
 # For each place where a part can end, the meanings that it then has.
 type _Matches = dict[int, dict[frozenset[Item], _Meaning]]
-
-
-def _letters(words: list[str]) -> str:
-    return "".join(words).replace("'", "")
 
 
 def _add(matches: _Matches, end: int, meaning: _Meaning) -> None:
@@ -41,8 +37,8 @@ class _Sentence:
     def __init__(self, matcher: "TemplateMatcher", utterance: Utterance) -> None:
         self.matcher, self.domain, self.now = matcher, matcher.domain, utterance.now
         self.text, units = utterance.written(utterance.graph.best(), self.domain.language)
-        self.letters = _letters([unit.text for unit in units])
-        places = list(accumulate((len(_letters([unit.text])) for unit in units), initial=0))
+        self.letters = key_of([unit.text for unit in units])
+        places = list(accumulate((len(key_of([unit.text])) for unit in units), initial=0))
         # The tokens of one written number share its characters, and are not taken apart.
         self.starts = {
             p: u.start
@@ -111,7 +107,7 @@ class _Sentence:
 class TemplateMatcher:
     def __init__(self, directory: Path, domain: Domain) -> None:
         self.domain, self.templates = domain, list[Template]()
-        self.letters = cache(lambda text: _letters(tokens(text, domain.language)))
+        self.letters = cache(lambda text: key_of(tokens(text, domain.language)))
         for grammar in load_grammars(directory):
             for sentence in grammar.sentences:
                 # The user may have taken a template's slot out of the packed ontology.
