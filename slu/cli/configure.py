@@ -16,7 +16,7 @@ from slu.experiment.replacing import give_up
 from slu.experiment.requirements import missing
 from slu.experiment.run import Run
 from slu.experiment.shell import Variables, assignments, write_settings
-from slu.experiment.stamps import Stamp, edits
+from slu.experiment.stamps import Stamp, edits, entry_of
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +62,7 @@ def _check_edits(run: Run) -> None:
     """Validate the sets that have been changed since stage 1, and note a `train` that has not."""
     folder = run.work / run.data
     edited = edits(folder, with_nested=False) if Stamp.read(folder) else []
-    if names := {name.partition("/")[0] for name in edited} & {*run.sets}:
+    if names := {entry_of(name) for name in edited} & {*run.sets}:
         from slu.corpora.validation import require_no_leak, require_usable
 
         for name in sorted(names):

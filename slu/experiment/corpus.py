@@ -14,7 +14,7 @@ import msgspec
 from slu.experiment.config import CorpusSettings
 from slu.experiment.fingerprints import contents, differences
 from slu.experiment.staleness import COMMAND
-from slu.experiment.stamps import Stamp, portable
+from slu.experiment.stamps import Stamp, entry_of, portable
 from slu.files import read_lines, replacing
 from slu.installation import ROOT
 
@@ -100,7 +100,7 @@ def has_own_train(data: Path, sample: list[str]) -> bool:
 def _is_in_the_way(corpora: list[str], data: Path) -> bool:
     """Tell whether a corpus in data/ could be taken for a set, or be replaced along with one."""
     stamp, root = Stamp.read(data), data.resolve()
-    ours = {name.partition("/")[0] for name in stamp.outputs} if stamp else set()
+    ours = {entry_of(name) for name in stamp.outputs} if stamp else set()
     inside = [path for path in map(Path, corpora) if path.is_relative_to(root)]
     return any(path.is_dir() or path.relative_to(root).parts[0] in ours for path in inside)
 

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from slu.experiment.fingerprints import LOG, STAMP, Fingerprints, differences, some
-from slu.experiment.stamps import Stamp, Step, edits
+from slu.experiment.stamps import Stamp, Step, edits, entry_of
 
 ASIDE = Path("old")
 
@@ -44,7 +44,7 @@ def _clear(path: Path, edited: list[str], keep: bool = False) -> list[str]:
 
 
 def _under(entry: str, files: Fingerprints) -> Fingerprints:
-    return {name: each for name, each in files.items() if name.partition("/")[0] == entry}
+    return {name: each for name, each in files.items() if entry_of(name) == entry}
 
 
 def _replace_entries(directory: Path, partial: Path, stamp: Stamp, force: bool) -> list[str]:
@@ -52,10 +52,10 @@ def _replace_entries(directory: Path, partial: Path, stamp: Stamp, force: bool) 
     directory.mkdir(exist_ok=True)
     old = Stamp.read(directory) or Stamp({}, {})
     edited, lost, moved, renewed = edits(directory), old.lost(directory), [], []
-    for entry in sorted({name.partition("/")[0] for name in [*old.outputs, *stamp.outputs]}):
+    for entry in sorted({entry_of(name) for name in [*old.outputs, *stamp.outputs]}):
         before, after = _under(entry, old.outputs), _under(entry, stamp.outputs)
         if force or differences(before, after) or before.keys() & lost:
-            own = [name for name in edited if name.partition("/")[0] == entry]
+            own = [name for name in edited if entry_of(name) == entry]
             moved += _clear(directory / entry, own)
             renewed += [entry] if after else []
     # From here a kill leaves files missing, which makes the output stale.
@@ -94,8 +94,8 @@ def link(step: Step) -> list[str]:
 def give_up(directory: Path) -> None:
     """Delete a shared output's stamp and its unchanged entries. The rest is the user's."""
     stamp = Stamp.read(directory) or Stamp({}, {})
-    ours = {name.partition("/")[0] for name in stamp.outputs}
-    for entry in ours - {name.partition("/")[0] for name in edits(directory)}:
+    ours = {entry_of(name) for name in stamp.outputs}
+    for entry in ours - {entry_of(name) for name in edits(directory)}:
         delete(directory / entry)
     for name in (LOG, STAMP):
         delete(directory / name)

@@ -106,6 +106,11 @@ class Stamp(msgspec.Struct):
         return [name for name in needed if not os.path.lexists(f"{directory}/{name}")]
 
 
+def entry_of(name: str) -> str:
+    """Return the file or folder at the top of an output that holds the file `name`."""
+    return name.partition("/")[0]
+
+
 def edits(directory: Path, with_nested: bool = True) -> list[str]:
     """Name everything in a directory that no step wrote, or that has been changed since."""
     if not directory.is_dir() or directory.is_symlink():
