@@ -33,6 +33,8 @@ lang=$data/lang
 
 if stage 1 "Prepare and validate data"; then
   prepare_data
+  # Which encoder is the default depends on the data's language.
+  [[ ! $encoders_to_fetch ]] || configure start
   for model in $recognisers_to_fetch; do fetch_model "$model"; done
   for model in $encoders_to_fetch; do fetch_model "$model" --text; done
   for set in $synthesised_sets; do synthesise "$set"; done
@@ -126,15 +128,18 @@ train_system() {
     "$lang" "$data/train" "$data/valid" "$1/$system/seed$seed"
 }
 
-# Generated sets are scored without their held-out templates and values. These are then put back,
-# for the real sets and the packed model. $refit is `none`, `all`, or `best` if no set is real.
+# Held-out templates, and the sets split off a small corpus, are scored first and then put back, for
+# the other sets and the packed model. $refit is `none`, `all`, or `best` if there is no other set.
 refit_system() {
   train_system exp/refit/slu exp/refit/networks --put-back "$put_back" \
-    --tuned-as "${valid_is_generated:+exp/slu/$system/seed$seed}"
+    --fold-networks "exp/networks/${networks_of[$system]}" \
+    --tuned-as "${valid_is_learnt:+exp/slu/$system/seed$seed}"
 }
 
 if stage 10 "SLU training"; then
-  [[ ! $put_back ]] || queue_step --name put_back --in "$lang" --in "$data/templates.json" \
+  held_out=(--optional "$data/templates.json")
+  for set in $put_back_sets; do held_out+=(--in "$data/$set"); done
+  [[ ! $put_back ]] || queue_step --name put_back --version 2 --in "$lang" "${held_out[@]}" \
     --out "$put_back" -- slu put-back "$data" '{out}'
   for system in $systems; do for seed in $seeds; do
     case $refit in

@@ -18,3 +18,15 @@ catalogue:
 
   # One decision over the taggers, the concept decoder, sound, the word graph and the context.
   linker: {kind: linker}
+  # The same on a small pretrained sentence encoder, which is picked by the language.
+  pretrained_linker:
+    kind: linker
+    encoder: {model: auto, learning_rate: 0.0001}
+    embeddings: none
+    embedding_size: 16
+    subwords: false
+    dropout: 0.1
+    substitution: 0.5
+    folds: 2
+  # A name for the plain linker, in recipes whose `linker` is the pretrained one.
+  offline_linker: {kind: linker, epochs: 10}

@@ -20,11 +20,11 @@ for ((n = 1; n < ${#args[@]}; n += 2)); do
   inputs+=("--in=${args[n + 1]}")
   [[ ! ${seen[${args[n]}]-} ]] || continue
   seen[${args[n]}]=true
-  for table in text semantic tags now; do inputs+=("--optional=${args[n]}/$table"); done
+  for table in text semantic tags context now untranscribed; do inputs+=("--optional=${args[n]}/$table"); done
 done
 [[ $link != true ]] || links=(--link RESULTS.md --link results.json --link report.html)
 
-queue_step --name score --cmd "${cmd:-${decode_cmd:-slu job}}" --version 2 \
+queue_step --name score --cmd "${cmd:-${decode_cmd:-slu job}}" --version 3 \
   --settings "$config" "${inputs[@]}" "${links[@]}" --out "$out" -- \
   slu report ${config:+--config "$config"} "${args[@]}" '{out}'
 finish

@@ -10,18 +10,20 @@
 #   --graphs DIR         holds INPUT/SET/ (default: exp/graphs)
 #   --encoder DIR        holds each set's acoustic features (default: dump/encoder)
 #   --networks DIR       where the networks go (default: OUT_DIR_networks)
+#   --fold-networks DIR  the folds' networks of an earlier call, to use in place of new ones
 #   --embeddings DIR     where the embeddings go (default: OUT_DIR_embeddings)
 #   --embeddings-config YAML   the keys of embeddings
-#   --put-back DIR       sentences from held-out templates (slu put-back), to learn from too
+#   --put-back DIR       sentences that were held out (slu put-back), to learn from too
 #   --tuned-as DIR       a system whose tuning is taken over, since VALID_DIR has been learnt
 #   --ngpu N             train the networks on GPUs (default: 0)
 set -euo pipefail
 # shellcheck source=steps.sh
 . "${SLU_ROOT:-$(dirname "$0")/..}/local/steps.sh"
 
-options="config name seed graphs encoder networks embeddings embeddings_config put_back tuned_as ngpu"
+options="config name seed graphs encoder networks fold_networks embeddings embeddings_config"
+options+=" put_back tuned_as ngpu"
 config='' name='' seed=1 graphs=exp/graphs encoder=dump/encoder networks='' embeddings=''
-embeddings_config='' put_back='' tuned_as='' ngpu=${SLU_NGPU:-0}
+fold_networks='' embeddings_config='' put_back='' tuned_as='' ngpu=${SLU_NGPU:-0}
 parse_options 4 "$@"
 lang=${args[0]} train=${args[1]} valid=${args[2]}
 networks=${networks:-${out}_networks} embeddings=${embeddings:-${out}_embeddings}
@@ -40,18 +42,17 @@ fi
 eval "$described"
 $is_acoustic || encoder=''
 common=(${config:+--config "$config"} --graphs "$graphs" ${encoder:+--encoder "$encoder"})
-common+=(${put_back:+--put-back "$put_back"})
 
 # reads DATA_DIR INPUT...   Adds a set's tables, and its utterances from those inputs, to `inputs`.
 reads() {
   local table input
   inputs+=(--in "$1/semantic" --in "${encoder:+$encoder/${1##*/}}")
-  for table in text tags context utt2spk now; do inputs+=(--optional "$1/$table"); done
+  for table in text tags group_tags context utt2spk now; do inputs+=(--optional "$1/$table"); done
   for input in "${@:2}"; do
     [[ $input == transcript ]] || inputs+=(--in "$graphs/$input/${1##*/}")
   done
 }
-inputs=(--in "$lang" --in "$put_back") beside=${train%"${train##*/}"}
+inputs=(--in "$lang") beside=${train%"${train##*/}"}
 read -ra learnt <<< "$train_on"
 read -ra tuned <<< "$tuned_inputs"
 reads "$train"
@@ -70,30 +71,38 @@ if ((bilm_size > 0)); then
     --table "$train/text" --device '{device}' "$lang" '{out}'
 fi
 
-# The networks of an ensemble, or of the folds. Systems that agree on network_keys can share them.
-parts=() weights=() keys=()
+# train_network OUT_DIR [OPTIONS]   Systems that agree on network_keys can share their networks.
+train_network() {
+  queue_step --name networks "${gpu[@]}" --training --version 6 --settings "$config" "${keys[@]}" \
+    "${inputs[@]}" "${network_files[@]/#/--in=}" --in "$vectors" --out "$1" "${back_in[@]}" -- \
+    slu train-tagger "${common[@]}" "${back[@]}" "${@:2}" ${vectors:+--vectors "$vectors"} \
+    --device '{device}' "$lang" "$train" "$valid" '{out}'
+}
+use_network() {
+  parts+=(--part "$1")
+  weights+=(--in "$1/vocabulary.json" --in "$1/weights.safetensors")
+}
+parts=() weights=() keys=() back=(${put_back:+--put-back "$put_back"}) back_in=(--in "$put_back")
 for key in $network_keys; do keys+=("--key=$key"); done
 for ((k = 1; k <= members; k++)); do
-  network=$networks/seed$seed own=(--seed $((1000 * k + seed)))
-  if ((folds > 0)); then
-    network+=_fold${k}of$folds own+=(--fold "$k" "$folds")
-  elif ((k > 1)); then
-    network+=_member$k
-  else
-    own=(--seed "$seed")
-  fi
-  queue_step --name networks "${gpu[@]}" --training --version 5 --settings "$config" "${keys[@]}" \
-    "${inputs[@]}" "${network_files[@]/#/--in=}" --in "$vectors" --out "$network" -- \
-    slu train-tagger "${common[@]}" "${own[@]}" ${vectors:+--vectors "$vectors"} \
-    --device '{device}' "$lang" "$train" "$valid" '{out}'
-  parts+=(--part "$network")
-  weights+=(--in "$network/vocabulary.json" --in "$network/weights.safetensors")
+  network=$networks/seed$seed own=$seed
+  ((k == 1)) || network+=_member$k own=$((1000 * k + seed))
+  train_network "$network" --seed "$own"
+  use_network "$network"
+done
+# The folds only give the linker's trees their evidence, and do without what is put back.
+back=() back_in=()
+for ((k = 1; k <= folds; k++)); do
+  network=${fold_networks:-$networks}/seed${seed}_fold${k}of$folds
+  [[ $fold_networks ]] || train_network "$network" --seed $((1000 * k + seed)) --fold "$k" "$folds"
+  use_network "$network"
 done
 
 reads "$valid" "${tuned[@]}"
 queue_step --name systems --cmd "${cmd:-${train_cmd:-slu job}}" --version "$version" \
   --settings "$config" "${inputs[@]}" "${weights[@]}" --optional "${beside}templates.json" \
-  --in "${tuned_as:+$tuned_as/model.json}" --out "$out" -- \
+  --in "$put_back" --in "${tuned_as:+$tuned_as/model.json}" --out "$out" -- \
   slu train-system "${common[@]}" ${name:+--name "$name"} --seed "$seed" "${parts[@]}" \
-  ${tuned_as:+--tuned-as "$tuned_as"} "$lang" "$train" "$valid" '{out}'
+  ${put_back:+--put-back "$put_back"} ${tuned_as:+--tuned-as "$tuned_as"} \
+  "$lang" "$train" "$valid" '{out}'
 finish

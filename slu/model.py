@@ -1,6 +1,5 @@
 """A trained system, ready to parse. The recipe's decoding goes through it too."""
 
-import logging
 import os
 import shutil
 import tempfile
@@ -32,12 +31,11 @@ from slu.kaldi.nbest import Hypothesis
 from slu.packed.description import FORMAT, Description
 from slu.packed.systems import KINDS
 from slu.packed.templates import TemplateMatcher
+from slu.packed.understanding import Understanding
 from slu.schema import convert
 
 if TYPE_CHECKING:
     from slu.asr.front_end import AudioFrontEnd
-
-log = logging.getLogger(__name__)
 
 type Heard = str | Sequence[str | tuple[str, float | None]] | WordGraph
 type Recording = PathLike | tuple[np.ndarray, int]
@@ -50,11 +48,6 @@ def _evidence(heard: Heard) -> Evidence:
         return heard
     hypotheses = [heard] if isinstance(heard, str) else heard
     return [Hypothesis(each) if isinstance(each, str) else Hypothesis(*each) for each in hypotheses]
-
-
-def _empty(utterance: Utterance, fault: str) -> Parse:
-    log.warning("%s counts as empty: %s", utterance.key, fault)
-    return Parse(utterance.text, extra={"error": fault})
 
 
 class Model:
@@ -188,17 +181,9 @@ class Model:
             known = suggest(input_name, self.description.inputs)
             raise InputError(f"the model was not tuned for the input '{input_name}'. {known}")
         parameters = self.description.inputs[input_name].parameters
+        matcher = self._templates if templates else None
+        understanding = Understanding(
+            self.system, self.domain, self.description.grouping, parameters, matcher
+        )
         for batch in batched(utterances, BATCH):
-            for each, parse in zip(batch, self._understand(batch, parameters), strict=True):
-                yield each.key, self._templates.correct(each, parse) if templates else parse
-
-    def _understand(self, batch: Sequence[Utterance], parameters: dict[str, float]) -> list[Parse]:
-        good = [each for each in batch if not each.fault]
-        try:
-            parses = iter(self.system.understand(good, parameters) if good else ())
-        except InputError as error:
-            if len(batch) == 1:
-                return [_empty(batch[0], str(error))]
-            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
-            return [parse for half in halves for parse in self._understand(half, parameters)]
-        return [_empty(each, each.fault) if each.fault else next(parses) for each in batch]
+            yield from zip((each.key for each in batch), understanding.parse(batch), strict=True)

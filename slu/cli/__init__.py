@@ -53,7 +53,7 @@ STEPS = {
     "make-rescorer": "tune the weights of rescoring",
     "rescore": "rescore a set's n-best lists",
     "dump-encoder": "write a set's acoustic features",
-    "put-back": "generate sentences from the held-out templates and values",
+    "put-back": "write the sentences that were held out of train",
     "describe-system": "tell train_slu.sh what a system is built from",
     "train-embeddings": "train a bidirectional language model for its embeddings",
     "train-tagger": "train a tagger's network",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from slu.corpora.labels import read_for_scoring
 from slu.scoring.bootstrap import interval, p_value, resample
-from slu.scoring.semantic import count, count_missing, scores, total
+from slu.scoring.semantic import count_missing, count_table, scores, total
 
 _LEVEL = 0.05
 _ROW = "{a:7.2f}{b:7.2f}{difference:+8.2f}  {interval[0]:+.2f} to {interval[1]:+.2f}  p = {p:.3f}"
@@ -25,9 +25,7 @@ def _table(path: str) -> str:
 def run(args: Namespace) -> None:
     reference, *decodes = read_for_scoring(*map(_table, [args.ref, args.a, args.b]))
     missing = [count_missing(reference, each) for each in decodes]
-    counts = [
-        [count(items, each.get(key, ())) for key, items in reference.items()] for each in decodes
-    ]
+    counts = [count_table(reference, each) for each in decodes]
     first, second = (scores(total(each)) for each in counts)
     before, after = (resample([each]) for each in counts)
     found = {}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from slu.corpora.datadir import DataDir
 from slu.corpora.utterances import read_utterances
-from slu.domain.items import Item, write_semantic
+from slu.domain.meaning import Meaning, write_meanings
 from slu.errors import InputError
 from slu.files import inputs_protected, write_lines
 from slu.graph.settings import TRANSCRIPT
@@ -53,14 +53,14 @@ def run(args: Namespace) -> None:
     utterances = read_utterances(args.data, args.graphs, encoder, model.domain.language, keys)
     # The templates would answer every sentence that they generated, which would measure nothing.
     is_real = not DataDir(args.data).is_generated
-    semantic: dict[str, list[Item]] = {}
+    semantic: dict[str, Meaning] = {}
 
     def details() -> Iterator[str]:
         for key, parse in model.decode(utterances, name, templates=is_real):
-            semantic[key] = parse.items
+            semantic[key] = parse.meaning
             yield json.dumps({"key": key, **parse.to_json(details=True)}, ensure_ascii=False)
             if len(semantic) % BATCH == 0:
                 log.info("decoded %d of %d", len(semantic), len(keys))
 
     write_lines(args.output / "details.jsonl", details())
-    write_semantic(args.output / "semantic", semantic)
+    write_meanings(args.output / "semantic", semantic)

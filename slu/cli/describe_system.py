@@ -19,7 +19,7 @@ def _network_variables(settings: NetworkSettings) -> Variables:
     vectors = settings.embeddings * (settings.embeddings not in ("none", BILM))
     return {
         "folds": getattr(settings, "folds", 0),
-        "members": getattr(settings, "folds", 0) or getattr(settings, "ensemble", 1),
+        "members": getattr(settings, "ensemble", 1),
         "bilm_size": settings.embedding_size * (settings.embeddings == BILM),
         "is_acoustic": str(settings.acoustic != "none").lower(),
         "network_files": (*sources, adapt.model, encoder.model if encoder else "", vectors),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from slu.concepts.instantiation import Instantiator
 from slu.domain.elimination import DEFAULT_THRESHOLD, Domain
-from slu.domain.items import read_semantic, write_semantic
+from slu.domain.meaning import read_meanings, write_meanings
 from slu.errors import InputError
 from slu.files import inputs_protected
 
@@ -28,7 +28,7 @@ def run(args: Namespace) -> None:
         raise InputError("--threshold is a share of the recognised phones, such as 0.4.")
     instantiator = Instantiator(Domain.load(args.lang))
     repaired = {
-        key: instantiator.eliminate_errors(items, args.threshold)
-        for key, items in read_semantic(args.input).items()
+        key: meaning.changed(lambda items: instantiator.eliminate_errors(items, args.threshold))
+        for key, meaning in read_meanings(args.input).items()
     }
-    write_semantic(args.output, repaired)
+    write_meanings(args.output, repaired)

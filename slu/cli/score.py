@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from slu.corpora.labels import read_for_scoring
-from slu.scoring.semantic import count, count_missing, scores, total
+from slu.scoring.semantic import count_missing, count_table, scores, total
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     reference, hypothesis = read_for_scoring(args.reference, args.hypothesis)
     missing = count_missing(reference, hypothesis)
-    found = scores(total(count(items, hypothesis.get(key, ())) for key, items in reference.items()))
+    found = scores(total(count_table(reference, hypothesis)))
     if args.json:
         print(json.dumps({**found, "utterances": len(reference), "missing": missing}))
         return

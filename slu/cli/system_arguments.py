@@ -52,4 +52,6 @@ def training(args: Namespace) -> "Training":
     directories |= {PUT_BACK: args.put_back} if args.put_back else {}
     workspace = Workspace(args.train.parent, args.graphs, args.encoder, directories)
     whole = Training(Domain.load(args.lang), workspace, args.seed, args.device)
+    # An encoder reads past errors by itself, and so gains from them with no list.
+    whole.simulates_always = bool(getattr(system(args.config).settings, "encoder", None))
     return whole.restricted(["train"], 0)

@@ -8,14 +8,20 @@ from pathlib import Path
 import msgspec
 
 from slu.cli import system_arguments
+from slu.corpora.labels import resolve_items
 from slu.corpora.utterances import System, Training
 from slu.domain import cache
+from slu.domain.items import Item
 from slu.domain.templates import Grammar, load_grammars, save_grammars
 from slu.files import read_json
-from slu.graph.settings import FILE, TRANSCRIPT, InputSettings
+from slu.graph.settings import FILE, SIMULATED, TRANSCRIPT, InputSettings
+from slu.graph.utterance import Utterance
 from slu.packed.description import Description, TunedInput
+from slu.packed.groups import Grouping
 from slu.packed.systems import KINDS
+from slu.packed.understanding import WHOLE_SCALE, Understanding
 from slu.schema import convert
+from slu.scoring.calibration import fit_scale
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +40,24 @@ def _input_settings(graphs: Path | None) -> InputSettings:
     return convert(read_json(graphs / FILE), InputSettings, graphs / FILE)
 
 
-def _tune(system: System, training: Training, input_name: str) -> TunedInput:
-    references = training.data("valid").resolved(training.domain.ontology)
-    utterances = list(training.utterances(input_name, "valid"))
-    parameters = system.tune(utterances, [references[each.key] for each in utterances])
+def _labelled(training: Training, input_name: str) -> tuple[list[Utterance], list[list[Item]]]:
+    """Return the parts of `valid`, and what each means."""
+    parts = [each for parted in training.parted(input_name, "valid") for each in parted.parts]
+    ontology = training.domain.ontology
+    return [u for u, _ in parts], [resolve_items(t.items, ontology, t.now) for _, t in parts]
+
+
+def _tune(system: System, training: Training, input_name: str, has_hypotheses: bool) -> TunedInput:
+    parameters = system.tune(*_labelled(training, input_name))
+    # Generated sentences are too easy to show how often a whole meaning is right. Speech is
+    # harder than its transcripts, so with no hypotheses at hand errors are simulated.
+    if not training.data("valid").is_generated:
+        is_simulated = not has_hypotheses and training.simulates
+        parts, references = _labelled(training, SIMULATED if is_simulated else input_name)
+        parses = Understanding(system, training.domain, Grouping(), parameters).read(parts)
+        right = [set(p.items) == set(items) for p, items in zip(parses, references, strict=True)]
+        scale = fit_scale([parse.confidence for parse in parses], right)
+        parameters |= dict(zip(WHOLE_SCALE, scale, strict=True))
     log.info("%s: %s", input_name, parameters)
     return TunedInput(
         _input_settings(training.workspace.graph_dir(input_name, "valid")), parameters
@@ -54,11 +74,14 @@ def run(args: Namespace) -> None:
         tuned = Description.read(args.tuned_as).inputs
     else:
         system = kind(settings, training.domain, args.output, args.device)
-        tuned = {each: _tune(system, training, each) for each in inputs or ()}
+        has_hypotheses = inputs != [TRANSCRIPT]
+        tuned = {each: _tune(system, training, each, has_hypotheses) for each in inputs or ()}
     grammars = load_grammars(args.train.parent)
     save_grammars(args.output, [Grammar(each.sentences, each.phrases) for each in grammars])
     if (index := args.lang / cache.FOLDER).is_dir():
         unfinished = shutil.ignore_patterns("*.[0-9]*")
         shutil.copytree(index, args.output / "lang" / cache.FOLDER, ignore=unfinished)
     written = msgspec.to_builtins(settings)
-    Description(args.name or name, name, args.seed, written, tuned).write(args.output)
+    meanings = [each for own in training.sets for each in training.data(own).meanings.values()]
+    grouping = Grouping.learn(meanings)
+    Description(args.name or name, name, args.seed, written, tuned, grouping).write(args.output)

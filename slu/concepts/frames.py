@@ -51,7 +51,7 @@ class FrameConverter:
             candidates, key=lambda c: -c[0].posterior
         ):
             if item := self.item(concept, value, text, now, distance):
-                _, first_text, earlier = found.get(item) or (item, text or None, 0.0)
+                _, first_text, earlier, _ = found.get(item) or ScoredItem(item, text or None, 0.0)
                 found[item] = ScoredItem(item, first_text, min(1.0, earlier + posterior))
             elif concept.value == CLASS and self.domain.allows(concept):
                 unknown[concept.label, text] += posterior

@@ -21,7 +21,8 @@ def brier_score(
 ) -> float:
     """Return the confidences' squared error. Unlike F1 it is smooth, so a small set will do."""
     return sum(
-        len(set(reference)) + sum(p * (p - 2 * (item in reference)) for item, _, p in scored_items)
+        len(set(reference))
+        + sum(p * (p - 2 * (item in reference)) for item, _, p, _ in scored_items)
         for scored_items, reference in zip(found, references, strict=True)
     )
 

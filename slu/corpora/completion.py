@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 DEFAULT_LANGUAGE = "en"
 _SUMMARY = "summary.txt"
+# With this many real sentences, a few more are not worth a second training.
+_SMALL = 2000
 
 
 def require_vacant(output: Path, set_names: Iterable[str] = ()) -> None:
@@ -59,6 +61,14 @@ def _split_missing_sets(output: Path, preferred: Collection[str]) -> list[str]:
     return missing
 
 
+def _put_back(output: Path, split: list[str]) -> list[str]:
+    """Return the split-off sets, if they are text and `train` is small enough to miss them."""
+    if not split or any((output / "train" / name).exists() for name in ("wav.scp", "feats.scp")):
+        return []
+    train = DataDir(output / "train")
+    return split if len(train.speakers.keys() - train.generated) < _SMALL else []
+
+
 def complete(
     output: Path,
     ontology: Ontology | None,
@@ -84,7 +94,9 @@ def complete(
         if (data := DataDir(path)).generated == data.speakers.keys():
             generated.append(name)
             (path / GENERATED).unlink()
-    Origin(split, generated, is_drafted, is_drafted and not language).save(output)
+    Origin(
+        split, generated, is_drafted, is_drafted and not language, _put_back(output, split)
+    ).save(output)
     summary = list(summarise(output))
     if any(slot.type for slot in ontology.slots.values()):
         from slu.values.reader import coverage_note

@@ -10,8 +10,9 @@ from pathlib import Path
 from slu.corpora.labels import resolve
 from slu.corpora.origin import Origin
 from slu.domain.items import Item, format_items, parse_items
+from slu.domain.meaning import Meaning, parse_meaning
 from slu.domain.ontology import Ontology
-from slu.domain.tags import Span, in_characters, tagged_units, to_spans
+from slu.domain.tags import Span, in_characters, tag_text, tagged_units, to_spans
 from slu.domain.templates import Grammar
 from slu.errors import InputError
 from slu.kaldi.nbest import Hypothesis, write_nbest
@@ -24,11 +25,16 @@ LEARNING_SETS = ("train", "valid")
 # Tables of keys alone: the utterances whose `text` is a hypothesis, and in a set that also has
 # real utterances, those that were generated.
 UNTRANSCRIBED, GENERATED = "untranscribed", "generated"
+# Like `tags`, with one span for each group of the meaning. It may leave utterances out.
+GROUP_TAGS = "group_tags"
 
 
 @dataclass
 class Turn:
-    """One utterance, as a corpus reader gives it. Sets are split by `speaker`."""
+    """One utterance, as a corpus reader gives it. Sets are split by `speaker`.
+
+    `items` are those outside its `groups`.
+    """
 
     key: str
     speaker: str
@@ -40,6 +46,16 @@ class Turn:
     hyps: dict[str, list[Hypothesis]] = field(default_factory=dict)
     # Its line in any further tables, by their names.
     tables: dict[str, str] = field(default_factory=dict)
+    groups: list[list[Item]] = field(default_factory=list)
+
+    @property
+    def meaning(self) -> Meaning:
+        return Meaning(tuple(self.items or ()), tuple(map(tuple, self.groups)))
+
+    def place_groups(self, places: Iterable[tuple[int, int]]) -> None:
+        """Record which characters of the text each group has."""
+        spans = [Span(start, end, Item("group")) for start, end in places]
+        self.tables[GROUP_TAGS] = " ".join(tag_text(self.text or "", spans))
 
 
 @dataclass
@@ -100,7 +116,7 @@ def write_turns(directory: Path, turns: Iterable[Turn]) -> None:
     for key, turn in by_key.items():
         row = {
             "text": turn.text,
-            "semantic": None if turn.items is None else format_items(turn.items),
+            "semantic": None if turn.items is None else str(turn.meaning),
             "context": None if turn.context is None else format_items(turn.context),
             "tags": None if turn.tags is None else " ".join(turn.tags),
             "wav.scp": turn.wav,
@@ -152,10 +168,20 @@ class DataDir:
         return {key: text for key, text in self.text.items() if key not in self.untranscribed}
 
     @cached_property
+    def _origin(self) -> tuple[str, Origin]:
+        path = self.path.resolve()
+        return path.name, Origin.load(path.parent)
+
+    @property
     def is_generated(self) -> bool:
         """Whether every utterance was generated from templates."""
-        path = self.path.resolve()
-        return path.name in Origin.load(path.parent).generated
+        name, origin = self._origin
+        return name in origin.generated
+
+    @property
+    def is_put_back(self) -> bool:
+        name, origin = self._origin
+        return name in origin.put_back
 
     @cached_property
     def generated(self) -> set[str]:
@@ -173,12 +199,17 @@ class DataDir:
         return {path.name: path for path in sorted(self.path.glob("hyps/[!.]*"))}
 
     @cached_property
-    def semantic(self) -> dict[str, list[Item]]:
-        return self._parsed("semantic", parse_items)
+    def meanings(self) -> dict[str, Meaning]:
+        return self._parsed("semantic", parse_meaning)
 
-    def resolved(self, ontology: Ontology) -> dict[str, list[Item]]:
-        """Return `semantic` with its typed values resolved, which is what systems must give."""
-        return resolve(self.semantic, ontology, self.now)
+    @cached_property
+    def semantic(self) -> dict[str, list[Item]]:
+        """Each utterance's distinct items, whichever groups they are in."""
+        return {key: meaning.items for key, meaning in self.meanings.items()}
+
+    def resolved(self, ontology: Ontology) -> dict[str, Meaning]:
+        """Return `meanings` with their typed values resolved, which is what systems must give."""
+        return resolve(self.meanings, ontology, self.now)
 
     @cached_property
     def context(self) -> dict[str, list[Item]]:
@@ -187,12 +218,19 @@ class DataDir:
     @cached_property
     def spans(self) -> dict[str, list[Span]]:
         """The `tags` table, as spans over the characters of `text`."""
+        return self._spans("tags")
+
+    @cached_property
+    def group_spans(self) -> dict[str, list[Span]]:
+        return self._spans(GROUP_TAGS)
+
+    def _spans(self, name: str) -> dict[str, list[Span]]:
         found = {}
-        for key, line in self.table("tags").items():
+        for key, line in self.table(name).items():
             try:
                 found[key] = read_spans(self.text.get(key, ""), line)
             except InputError as error:
-                raise InputError(f"{self.path / 'tags'}: {key}: {error}") from None
+                raise InputError(f"{self.path / name}: {key}: {error}") from None
         return found
 
 

@@ -5,6 +5,7 @@ import random
 import re
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -30,6 +31,16 @@ _FROM_GRAMMAR = 0.5
 _DRAWS, _FEWEST_TO_TEST = 20, 10
 # How often a held-out template is put back at the least, however small its weight.
 _LEAST_DRAWN = 5
+
+
+class _Group(NamedTuple):
+    """An expanded group: the item of its name, if it has one, and its pieces."""
+
+    names: tuple[Item, ...]
+    pieces: list["_Piece"]
+
+
+type _Piece = tuple[str, Item | None] | _Group
 
 
 def _pools[T](kept: list[T], held: list[T]) -> dict[str, tuple[list[T], list[T]]]:
@@ -114,7 +125,7 @@ class Generator:
         kept, own = self.values[name][set_name]
         return self.random.choice(own if own and self.random.random() < 0.5 else kept)
 
-    def _expand(self, part: Part, set_name: str) -> list[tuple[str, Item | None]]:
+    def _expand(self, part: Part, set_name: str) -> list[_Piece]:
         """Expand a part at random into pieces of text, each with its item if it has one."""
         if isinstance(part, str):
             return [(part, None)]
@@ -123,7 +134,9 @@ class Generator:
             return [(phrase, self._item(part.label, phrase))]
         option = self.random.choice(part.options)
         pieces = [piece for inner in option for piece in self._expand(inner, set_name)]
-        text = "".join(text for text, _ in pieces)
+        text = "".join(piece[0] for piece in pieces if not isinstance(piece, _Group))
+        if part.group is not None and text.strip():
+            return [_Group(part.group, pieces)]
         if part.label is None or not text.strip():
             return pieces
         return [(text, self._item(part.label, " ".join(text.split())))]
@@ -150,17 +163,30 @@ class Generator:
     def turn(self, set_name: str, number: int, template: Template | None = None) -> Turn:
         templates = [each for pool in self.templates[set_name] for each in pool]
         template = template or self.random.choices(templates, [t.weight for t in templates])[0]
-        text, spans, items = "", [], list(template.items)
-        for piece, item in self._expand(template.body, set_name):
-            start, text = len(text), re.sub(r"\s+", " ", text + piece).lstrip()
-            if item:
-                spans.append(Span(start, len(text), item.label))
-                items += [item] if item.act not in self.ontology.ignore else []
+        text, spans, groups = "", list[Span](), dict[tuple[int, int], list[Item]]()
+
+        def write(pieces: list[_Piece], items: list[Item]) -> list[Item]:
+            nonlocal text
+            for piece in pieces:
+                start = len(text)
+                if isinstance(piece, _Group):
+                    if own := write(piece.pieces, list(piece.names)):
+                        groups[start, len(text)] = own
+                    continue
+                text = re.sub(r"\s+", " ", text + piece[0]).lstrip()
+                if item := piece[1]:
+                    spans.append(Span(start, len(text), item.label))
+                    items += [item] if item.act not in self.ontology.ignore else []
+            return items
+
+        items = write(self._expand(template.body, set_name), list(template.items))
         speaker = f"{set_name}{number % self.settings.speakers + 1:03}"
         turn = Turn(
             f"{speaker}_{number:06}", speaker, text.strip(), items, template.context or None
         )
-        turn.tags = tag_text(text, spans)
+        turn.tags, turn.groups = tag_text(text, spans), list(groups.values())
+        if groups:
+            turn.place_groups(groups)
         return turn
 
     def new_turns(self, set_name: str, size: int, learnt: set[str]) -> list[Turn]:
@@ -197,7 +223,7 @@ def held_out_turns(grammars: list[Grammar], ontology: Ontology) -> list[Turn]:
         drawn = generator.random.choices(generator.parsed, weights, k=grammar.size)
         for template in held * _LEAST_DRAWN + drawn:
             turn = generator.turn("train", len(turns), template)
-            if template in held or any(item[1:] in values for item in turn.items or ()):
+            if template in held or any(item[1:] in values for item in turn.meaning.items):
                 turn.key, turn.speaker = f"held_{turn.key}", f"held_{turn.speaker}"
                 turns.append(turn)
     return turns

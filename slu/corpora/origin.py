@@ -20,6 +20,8 @@ class Origin(msgspec.Struct, frozen=True):
     drafted_ontology: bool = False
     # Neither an ontology nor an option gave the language.
     assumed_language: bool = False
+    # The split-off sets that the packed model learns from, after they have been scored.
+    put_back: list[str] = []
 
     @classmethod
     def load(cls, directory: Path) -> "Origin":

@@ -30,6 +30,8 @@ READERS = {
     "dstc2": "slu.corpora.dstc2",
     "records": "slu.corpora.records",
     "mtod": "slu.corpora.mtod",
+    "pizza": "slu.corpora.pizza",
+    "slurp": "slu.corpora.slurp",
 }
 KALDI, AUTO = "kaldi", "auto"
 _DOMAIN_FILE = "domain.yaml"

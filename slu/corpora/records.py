@@ -10,7 +10,8 @@ from typing import Any
 
 from slu.corpora.datadir import Corpus, Turn, parse_time
 from slu.corpora.setfiles import SET_NAMES, find_sets
-from slu.domain.items import Item, parse_items, trim
+from slu.domain.items import Item, trim
+from slu.domain.meaning import Meaning, parse_meaning
 from slu.domain.tags import Span, parse_label, tag_text
 from slu.errors import InputError, suggest
 from slu.files import read_lines, read_text
@@ -117,26 +118,31 @@ def _marked_lines(path: Path) -> Iterator[tuple[int, Record]]:
         yield number, {"sentence": sentence, "intent": intent}
 
 
-def _items(written: Any) -> list[Item]:
+def _meaning(written: Any) -> Meaning:
     """Parse written items, or a list of strings, [act, slot, value] lists or objects."""
     if not isinstance(written, list):
-        return parse_items(_cell(written))
-    items = []
+        return parse_meaning(_cell(written))
+    if all(isinstance(each, str) for each in written):
+        return parse_meaning("; ".join(written))
+    pairs: list[tuple[Item, int | None]] = []
     for each in written:
         parts = [each.get(name) for name in Item._fields] if isinstance(each, dict) else each
+        group = each.get("group") if isinstance(each, dict) else None
+        if not isinstance(group, int | None):
+            raise InputError(f"{each}: a group is a number, or null.")
         if isinstance(parts, str):
-            items += parse_items(parts)
+            pairs += parse_meaning(parts).pairs()
         elif isinstance(parts, list) and 0 < len(parts) < 4 and parts[0]:
             rest = (None if part in (None, "") else trim(str(part)) for part in parts[1:])
-            items.append(Item(str(parts[0]).strip(), *rest))
+            pairs.append((Item(str(parts[0]).strip(), *rest), group))
         else:
             raise InputError(
                 f"{each} is not an item. Write act(slot=value), or [act, slot, value]."
             )
-    return items
+    return Meaning.of(pairs)
 
 
-def _unmark(marked: str) -> tuple[str, list[Span]]:
+def unmark(marked: str) -> tuple[str, list[Span]]:
     text, spans, done = "", [], 0
     for match in MARKUP.finditer(marked):
         text += marked[done : match.start()]
@@ -148,16 +154,19 @@ def _unmark(marked: str) -> tuple[str, list[Span]]:
 def _turn(record: Record, key: str, folder: Path) -> Turn:
     if not _has_words(record):
         raise InputError('there is no "sentence", nor "asr" with "labels".')
-    text, spans = _unmark(" ".join(_cell(record.get("sentence")).split()))
+    text, spans = unmark(" ".join(_cell(record.get("sentence")).split()))
     key = "_".join(_cell(record.get("id")).split()) or key
     turn = Turn(key, "_".join(_cell(record.get("speaker")).split()) or key, text)
     intent = _cell(record.get("intent"))
-    turn.items = [*[Item(intent)] * bool(intent), *_items(record.get("labels"))]
-    if not any(item.value for item in turn.items):
+    labels = _meaning(record.get("labels"))
+    if not any(item.value for item in labels.items):
         turn.tags = tag_text(text, spans)
-    turn.items += [label.with_value(text[start:end]) for start, end, label in spans]
+    marked = (label.with_value(text[start:end]) for start, end, label in spans)
+    turn.items = [*[Item(intent)] * bool(intent), *labels.ungrouped]
+    turn.items += [item for item in marked if item not in labels.items]
+    turn.groups = list(map(list, labels.groups))
     if "context" in record:
-        turn.context = _items(record["context"])
+        turn.context = _meaning(record["context"]).items
     if audio := _cell(record.get("audio")):
         # A path, never a command: a spreadsheet from someone else must not run anything.
         if audio.endswith("|") or not (folder / audio).is_file():
@@ -169,7 +178,7 @@ def _turn(record: Record, key: str, folder: Path) -> Turn:
             raise InputError("give the recogniser's output as a sentence, or a list of them.")
         turn.hyps["given"] = list(map(Hypothesis, listed or [""]))
         # With no labels, an empty sentence may be the true transcript of a noise.
-        is_blank = not text and bool(turn.items) and any(listed)
+        is_blank = not text and bool(turn.meaning.items) and any(listed)
         if record.get("sentence") is None or is_blank:
             turn.text = turn.tags = None
     if now := _cell(record.get("now")):
@@ -197,7 +206,7 @@ def read_files(files: Mapping[str, Path]) -> dict[str, list[Turn]]:
             except InputError as error:
                 raise InputError(f"{path}:{number}: {error}") from None
     turns = [turn for each in sets.values() for turn in each]
-    if not any(turn.items for turn in sets.get("train", turns)):
+    if not any(turn.meaning.items for turn in sets.get("train", turns)):
         path = files.get("train") or next(iter(files.values()))
         raise InputError(f"{path}: no sentence has a label. Add a column named labels.")
     if not all(turn.tags is not None for turn in turns) or not any(

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
-from slu.corpora.datadir import GENERATED, UNTRANSCRIBED, DataDir, write_speakers
+from slu.corpora.datadir import GENERATED, GROUP_TAGS, UNTRANSCRIBED, DataDir, write_speakers
 from slu.corpora.validation import Tables, first_misordered, require_usable
 from slu.errors import InputError
 from slu.kaldi.tables import write_table
@@ -62,7 +62,7 @@ def write_subset(tables: Tables, keys: Collection[str], target: Path) -> None:
             for key, owner in owners.items()
             if owner in renamed
         }
-        if not kept and name in ("tags", GENERATED, UNTRANSCRIBED):
+        if not kept and name in ("tags", GROUP_TAGS, GENERATED, UNTRANSCRIBED):
             (target / name).unlink(missing_ok=True)
         elif name not in ("utt2spk", "spk2utt"):
             write_table(target / name, kept)

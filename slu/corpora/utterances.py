@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from slu.corpora.datadir import DataDir
+from slu.corpora.parts import Transcript, split
 from slu.corpora.simulation import Simulator
 from slu.domain import cache
 from slu.domain.elimination import Domain
@@ -19,6 +20,7 @@ from slu.domain.parse import Parameters, Parse
 from slu.domain.privacy import listed_words, shared, without_private_values
 from slu.domain.quantities import FIXED_NOW
 from slu.domain.text import tokens
+from slu.graph.cutting import cut
 from slu.graph.settings import SIMULATED, TRANSCRIPT
 from slu.graph.store import read_graphs
 from slu.graph.utterance import Utterance
@@ -61,6 +63,14 @@ def read_utterances(
         yield Utterance(key, graph, texts.get(key, ""), context, vectors.get(key), now=now)
 
 
+class Parted(NamedTuple):
+    """A whole utterance, the tokens of its transcript where it is cut, and its parts."""
+
+    whole: Utterance
+    cuts: list[int]
+    parts: list[tuple[Utterance, Transcript]]
+
+
 @dataclass
 class Workspace:
     """Where the stages before SLU training keep their outputs.
@@ -91,7 +101,8 @@ class Training:
     """The data that a system is built from. `parts` are earlier outputs, such as networks.
 
     `sets` are the sets to learn from. With a `limit`, `data` and `utterances` give only a sample
-    of that size from them.
+    of that size from them. Errors are simulated only where a closed list can undo them, unless
+    `simulates_always`.
     """
 
     domain: Domain
@@ -101,6 +112,7 @@ class Training:
     parts: list[Path] = field(default_factory=list)
     sets: Sequence[str] = ("train",)
     limit: int = 0
+    simulates_always: bool = False
 
     def restricted(self, sets: Sequence[str], limit: int) -> "Training":
         """Return the training that the settings `train_sets` and `train_limit` describe."""
@@ -139,12 +151,25 @@ class Training:
             return self._simulate(set_name)
         if set_name != PUT_BACK:
             every = self.workspace.utterances(input_name, set_name, self.domain.language)
-        elif input_name == TRANSCRIPT or not self.domain.closed:
+        elif input_name == TRANSCRIPT or not self.simulates:
             every = self._put_back()
         else:
             return self._simulate(set_name)
         keys = self._keys(set_name)
         return (each for each in every if keys is None or each.key in keys)
+
+    def parted(self, input_name: str, set_name: str = "train") -> Iterator[Parted]:
+        """Yield each utterance with its labelled parts: one for each group, or else just one."""
+        data, language = self.data(set_name), self.domain.language
+        for whole in self.utterances(input_name, set_name):
+            transcripts, cuts = split(data, whole.key, self.domain.ontology)
+            reference = tokens(data.text[whole.key], language) if cuts else []
+            parts = [part for part, _ in cut(whole, reference, cuts, language)] if cuts else [whole]
+            yield Parted(whole, cuts, list(zip(parts, transcripts, strict=False)))
+
+    @property
+    def simulates(self) -> bool:
+        return self.simulates_always or bool(self.domain.closed)
 
     def _put_back(self) -> Iterator[Utterance]:
         """With no audio, these get the training set's mean vector, as a parsed text does."""
@@ -187,9 +212,8 @@ class Training:
         return Simulator(sentences, self.domain)
 
     def _simulate(self, set_name: str) -> Iterator[Utterance]:
-        """Simulate recognition errors. Without a closed list to undo them by, there are none."""
         semantic = self.data(set_name).semantic
-        for each in self.utterances(TRANSCRIPT, set_name) if self.domain.closed else ():
+        for each in self.utterances(TRANSCRIPT, set_name) if self.simulates else ():
             items, rng = semantic.get(each.key, ()), random.Random(each.key)
             drawn = (self.simulator.recognise(each, items, rng) for _ in range(_SIMULATIONS))
             yield next(filter(self._shares_no_private_pair, drawn), each)
@@ -214,16 +238,23 @@ class Training:
         return all(owners.get(pair, utterance.key) == utterance.key for pair in pairs)
 
     def folds(self, count: int) -> dict[str, int]:
-        """Return each utterance's fold. A speaker stays in one, unless there are too few."""
-        speakers = {
-            key: name for each in self.sets for key, name in self.data(each).speakers.items()
-        }
-        if len(set(speakers.values())) < 2 * count:
-            speakers = {key: key for key in speakers}
-        names = sorted(set(speakers.values()))
-        random.Random(0).shuffle(names)
-        fold = {name: number % count for number, name in enumerate(names)}
-        return {key: fold[name] for key, name in speakers.items()}
+        """Return each utterance's fold. A speaker stays in one, unless there are too few.
+
+        What is put back leaves the others' folds as they were, so their networks can be reused.
+        """
+        found: dict[str, int] = {}
+        own = [name for name in self.sets if name != PUT_BACK]
+        for sets in (own, [name for name in self.sets if name == PUT_BACK]):
+            speakers = {
+                key: name for each in sets for key, name in self.data(each).speakers.items()
+            }
+            if len(set(speakers.values())) < 2 * count:
+                speakers = {key: key for key in speakers}
+            names = sorted(set(speakers.values()))
+            random.Random(0).shuffle(names)
+            fold = {name: number % count for number, name in enumerate(names)}
+            found |= {key: fold[name] for key, name in speakers.items()}
+        return found
 
 
 class System(Protocol):

@@ -6,8 +6,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from slu.corpora.datadir import GENERATED, UNTRANSCRIBED, DataDir, invert, parse_time, read_spans
+from slu.corpora.datadir import (
+    GENERATED,
+    GROUP_TAGS,
+    UNTRANSCRIBED,
+    DataDir,
+    invert,
+    parse_time,
+    read_spans,
+)
 from slu.domain.items import parse_items
+from slu.domain.meaning import parse_meaning
 from slu.domain.text import MAX_TOKENS, tokens
 from slu.errors import InputError
 from slu.kaldi.nbest import parse_score, split_key
@@ -15,7 +24,7 @@ from slu.kaldi.tables import read_rows, read_table
 
 # Tables with a line for every utterance, and those that may leave some out.
 COMPLETE = ("utt2spk", "text", "semantic", "tags", "segments", "wav.scp", "feats.scp")
-PARTIAL = ("context", "now", UNTRANSCRIBED, GENERATED, "utt2dur", "utt2num_frames")
+PARTIAL = ("context", "now", GROUP_TAGS, UNTRANSCRIBED, GENERATED, "utt2dur", "utt2num_frames")
 
 
 class Fault(NamedTuple):
@@ -135,10 +144,11 @@ class Tables:
         checks: dict[str, Callable[[str, str], object]] = {
             "utt2spk": lambda _, value: _need(len(value.split()) == 1, "give one speaker."),
             "text": lambda _, value: _check_length(value),
-            "semantic": lambda _, value: parse_items(value),
+            "semantic": lambda _, value: parse_meaning(value),
             "context": lambda _, value: parse_items(value),
             "now": lambda _, value: parse_time(value),
             "tags": lambda key, value: key in text and read_spans(text[key], value),
+            GROUP_TAGS: lambda key, value: key in text and read_spans(text[key], value),
             "wav.scp": lambda _, value: _need(bool(value), "give a path, or a command and |."),
             "segments": lambda _, value: self._check_segment(value),
         }

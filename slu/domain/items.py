@@ -2,13 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from slu.errors import InputError
-from slu.files import PathLike
-from slu.kaldi.tables import read_parsed, write_table
 
 DEFAULT_ACT = "inform"
 
@@ -16,6 +14,8 @@ _RESERVED = r'()=;"'
 _NAME = rf'\s*+("(?:[^"\\]|\\.)*+"|[^{_RESERVED}]*+)\s*+'
 _ITEM = re.compile(rf"{_NAME}(?:\({_NAME}(?:={_NAME})?\)\s*+)?(?:;|$)")
 _NEEDS_QUOTES = re.compile(rf"[{_RESERVED}\x00-\x1f]")
+# Outside an item's brackets, braces mark a group.
+_BRACES = frozenset("{}")
 
 
 class Item(NamedTuple):
@@ -26,7 +26,8 @@ class Item(NamedTuple):
     def __str__(self) -> str:
         slot = "" if self.slot is None else _quote(self.slot)
         value = "" if self.value is None else f"={_quote(self.value)}"
-        return f"{_quote(self.act)}({slot}{value})"
+        act = _quote(self.act) if _BRACES.isdisjoint(self.act) else _as_json(self.act)
+        return f"{act}({slot}{value})"
 
     @property
     def label(self) -> "Item":
@@ -42,9 +43,13 @@ def trim(name: str) -> str:
     return name.strip().replace("\xa0", " ")
 
 
+def _as_json(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
+
+
 @lru_cache(maxsize=1 << 14)
 def _quote(name: str) -> str:
-    return json.dumps(name, ensure_ascii=False) if not name or _NEEDS_QUOTES.search(name) else name
+    return _as_json(name) if not name or _NEEDS_QUOTES.search(name) else name
 
 
 def _unquote(name: str | None) -> str | None:
@@ -57,7 +62,7 @@ def _unquote(name: str | None) -> str | None:
 
 
 def parse_items(text: str) -> list[Item]:
-    """Parse a `semantic` line into its distinct items, in the order written."""
+    """Parse a line with no groups into its distinct items, in the order written."""
     items, position = [], 0
     while position < len(text):
         match = _ITEM.match(text, position)
@@ -85,11 +90,3 @@ def parse_item(text: str) -> Item:
 
 def format_items(items: Iterable[Item]) -> str:
     return "; ".join(map(str, dict.fromkeys(items)))
-
-
-def read_semantic(path: PathLike) -> dict[str, list[Item]]:
-    return read_parsed(path, parse_items)
-
-
-def write_semantic(path: PathLike, table: Mapping[str, Iterable[Item]]) -> None:
-    write_table(path, {key: format_items(items) for key, items in table.items()})

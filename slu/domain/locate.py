@@ -40,6 +40,17 @@ def is_spoken(item: Item, ontology: Ontology) -> bool:
     return item.value is not None and not (slot and item.value in slot.unspoken)
 
 
+def written_runs(item: Item, tokens: Sequence[str], ontology: Ontology) -> list[Run]:
+    """Return the runs that spell an item's value or a synonym of it, longest first."""
+    if item.value is None:
+        return []
+    slot = ontology.slots.get(item.slot or "")
+    forms = [item.value, *(slot.synonyms.get(item.value, []) if slot else [])]
+    keys = {match_key(form, ontology.language) for form in forms}
+    runs = {run for key in keys for run in occurrences(key, tokens)}
+    return sorted(runs, key=lambda run: (run[0] - run[1], run[0]))
+
+
 def locate(
     items: Iterable[Item],
     tokens: Sequence[str],
@@ -57,12 +68,8 @@ def locate(
         if item.value is None or not is_spoken(item, ontology):
             found.unspoken.append(item)
             continue
-        slot = ontology.slots.get(item.slot or "")
-        forms = [item.value, *(slot.synonyms.get(item.value, []) if slot else [])]
-        keys = {match_key(form, ontology.language) for form in forms}
-        runs = {run for key in keys for run in occurrences(key, tokens)}
-        if runs:
-            places.append((item, sorted(runs, key=lambda run: (run[0] - run[1], run[0]))))
+        if runs := written_runs(item, tokens, ontology):
+            places.append((item, runs))
         elif others := elsewhere(item):
             places.append((item, others))
         else:

@@ -34,6 +34,7 @@ class SlotFile(Settings, frozen=True, omit_defaults=True):
     type: ValueType | None = None
     range: list[str] = []
     pattern: str = ""
+    intents: list[str] = msgspec.field(default=[], name="with")
 
 
 class OntologyFile(Settings, frozen=True, omit_defaults=True):
@@ -57,6 +58,8 @@ class Slot(msgspec.Struct, frozen=True):
     type: ValueType | None = None
     range: tuple[str, ...] = ()
     pattern: str = ""
+    # The only intents that the slot may be given beside. With none, any.
+    intents: tuple[str, ...] = ()
 
     def check(self) -> None:
         """Refuse a range or a pattern that is faulty, or does not suit the slot's type."""
@@ -141,7 +144,8 @@ class Ontology(msgspec.Struct, frozen=True):
             if isinstance(slot.values, str):
                 files[trim(name)] = ValueFile(_inside(slot.values), values)
             values = _with_synonyms(values, synonyms, unspoken)
-            typing = slot.type, tuple(slot.range), slot.pattern
+            intents = distinct(each.removesuffix("()") for each in slot.intents)
+            typing = slot.type, tuple(slot.range), slot.pattern, intents
             slots[trim(name)] = Slot(values, synonyms, unspoken, slot.open, *typing)
             try:
                 slots[trim(name)].check()
@@ -163,7 +167,7 @@ class Ontology(msgspec.Struct, frozen=True):
         for name, slot in self.slots.items():
             values = names[files[name]] if name in files else list(slot.values)
             synonyms: dict[str, list[str] | str] = dict(slot.synonyms)
-            typing = slot.type, list(slot.range), slot.pattern
+            typing = slot.type, list(slot.range), slot.pattern, list(slot.intents)
             slots[name] = SlotFile(values, synonyms, list(slot.unspoken), slot.open, *typing)
         if lexicon:
             entries = self.pronunciations.items()
@@ -219,6 +223,14 @@ class Ontology(msgspec.Struct, frozen=True):
             else:
                 groups.append((slot, [name]))
         return [(forms, names) for slot, names in groups if (forms := slot.forms())]
+
+    def fits(self, item: Item, beside: Iterable[Item]) -> bool:
+        """Tell whether a slot's `with` allows an item among others."""
+        slot = self.slots.get(item.slot or "")
+        if not slot or not slot.intents:
+            return True
+        intents = {each.act for each in beside if each.slot is None}
+        return not intents or not intents.isdisjoint(slot.intents)
 
     def order(self, items: Iterable[Item]) -> list[Item]:
         """Sort items for a frame: those with no value first, then by slot and act."""

@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from slu.domain.items import DEFAULT_ACT, Item, parse_item, parse_items
+from slu.domain.meaning import parse_meaning
 from slu.domain.ontology import Ontology
 from slu.errors import InputError, suggest
 from slu.files import read_json, write_json
@@ -29,20 +30,23 @@ class Value(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """`[a | b]`, with the label that follows it. `size` and `depth` bound an expansion."""
+    """`[a | b]`, with the label that follows it. `size` and `depth` bound an expansion.
+
+    `group` is set by `(@name)`, and holds the item `name()`, or nothing for a bare `(@)`.
+    """
 
     options: list[list["Part"]]
     label: Item | None
     size: int
     depth: int
+    group: tuple[Item, ...] | None = None
 
 
 type Part = str | Value | Choice
 
 
-def labels(parts: list[Part]) -> set[Item]:
-    """Return every label that an expansion can have."""
-    found: set[Item] = set()
+def _walk(parts: list[Part]) -> Iterator[Value | Choice]:
+    """Yield each value and choice once, however often a phrase is used."""
     seen: set[int] = set()
     stack = list(parts)
     while stack:
@@ -50,10 +54,18 @@ def labels(parts: list[Part]) -> set[Item]:
         if isinstance(part, str) or id(part) in seen:
             continue
         seen.add(id(part))
-        found.update([part.label] if part.label else [])
+        yield part
         if isinstance(part, Choice):
             stack += (inner for option in part.options for inner in option)
-    return found
+
+
+def _groups(parts: list[Part]) -> list[tuple[Item, ...]]:
+    return [p.group for p in _walk(parts) if isinstance(p, Choice) and p.group is not None]
+
+
+def labels(parts: list[Part]) -> set[Item]:
+    """Return every label that an expansion can have."""
+    return {part.label for part in _walk(parts) if part.label}.union(*_groups(parts))
 
 
 def _choice(options: list[list[Part]], label: Item | None) -> Choice:
@@ -62,7 +74,7 @@ def _choice(options: list[list[Part]], label: Item | None) -> Choice:
     depth = 1 + max((part.depth for parts in nested for part in parts), default=0)
     if size > MAX_PARTS or depth > MAX_DEPTH:
         raise InputError(f"it expands past the limit of {MAX_PARTS} parts or {MAX_DEPTH} levels.")
-    if label and any(labels(option) for option in options):
+    if label and any(labels(option) or _groups(option) for option in options):
         raise InputError(f"the part labelled {label} holds another label. Labels cannot nest.")
     return Choice(options, label, size, depth)
 
@@ -88,11 +100,19 @@ class Parser:
             elif len(stack) == 1:
                 raise InputError(r"a ] closes nothing. Write \] for the character.")
             else:
-                closed = _choice(stack.pop(), self.label(token[1]) if len(token) > 1 else None)
+                closed = self._close(stack.pop(), token[1] if len(token) > 1 else None)
                 stack[-1][-1].append(closed)
         if len(stack) > 1:
             raise InputError(r"a [ is never closed. Write \[ for the character.")
         return _choice(stack[0], None)
+
+    def _close(self, options: list[list[Part]], label: str | None) -> Choice:
+        if label is None or not label.lstrip().startswith("@"):
+            return _choice(options, None if label is None else self.label(label))
+        if any(map(_groups, options)):
+            raise InputError(f"the group ({label}) holds another group. Groups cannot nest.")
+        name = label.strip()[1:].strip().removesuffix("()")
+        return _choice(options, None)._replace(group=(Item(name),) if name else ())
 
     def _scan(self, text: str) -> Iterator[Part | tuple[str, ...]]:
         position = 0
@@ -200,11 +220,13 @@ class Grammar(msgspec.Struct, frozen=True, omit_defaults=True):
     def parse(self, sentence: Sentence, ontology: Ontology) -> Template:
         try:
             parser = Parser(ontology, self.phrases, sentence.act)
-            items = parse_items(sentence.items)
+            items, groups = parse_meaning(sentence.items)
+            if groups:
+                raise InputError("mark a group in the text, as [its words](@name), not in items.")
             for item in items:
                 parser.check(item)
             body = parser.parse(sentence.text)
-            return Template(body, items, parse_items(sentence.context), sentence.weight)
+            return Template(body, list(items), parse_items(sentence.context), sentence.weight)
         except InputError as error:
             raise InputError(f"in '{sentence.text[:80]}': {error}") from None
 

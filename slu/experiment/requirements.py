@@ -3,7 +3,6 @@
 import os
 import shutil
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 
 from slu.asr import requirements as asr
@@ -55,8 +54,6 @@ def _models(run: Run) -> Iterator[str]:
             # A relative path is in the work directory, where an earlier stage may yet make it.
             if path.is_absolute() and not path.exists():
                 yield f"the system {name} needs {path}, which does not exist."
-        if settings.encoder and not find_spec("transformers"):
-            yield f"the system {name} needs the transformers package, from slu's asr extra."
 
 
 def missing(run: Run) -> list[str]:

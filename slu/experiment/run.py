@@ -13,6 +13,8 @@ from slu.experiment.corpus import DATA, choose
 from slu.experiment.options import Options
 from slu.graph.settings import SIMULATED, TRANSCRIPT, InputSettings
 from slu.installation import ROOT
+from slu.schema import read_yaml
+from slu.tagging.settings import AUTO, PretrainedEncoder, default_encoder
 
 MODELS = Path("dump/models")
 
@@ -59,6 +61,13 @@ class Run:
         own = self.resolve(model)
         is_hub_name = model.count("/") == 1 and model[0].isalnum() and own.is_absolute()
         return MODELS / model if is_hub_name and not own.exists() else own
+
+    def encoder_name(self, encoder: PretrainedEncoder) -> str:
+        """Return an encoder's model. `auto` goes by the data's language, once that is known."""
+        if encoder.model != AUTO:
+            return encoder.model
+        path = self.work / self.data / "lang/ontology.yaml"
+        return default_encoder(str(read_yaml(path).get("language")) if path.exists() else "en")
 
     def has(self, set_name: str, table: str) -> bool:
         return (self.work / self.data / set_name / table).exists()

@@ -39,7 +39,9 @@ def first_variables(run: Run) -> Variables:
     """Return the variables that do not depend on the data."""
     config, asr = run.config, run.config.asr
     settings = [config.system(name).settings for name in config.selected()]
-    encoders = [each.encoder.model for each in settings if getattr(each, "encoder", None)]
+    encoders = [
+        run.encoder_name(each.encoder) for each in settings if getattr(each, "encoder", None)
+    ]
     recognisers = [each.model for each in asr.sources.values() if each.model not in asr.trainings]
     made = {name: each.sentences for name, each in asr.synthesis.items() if each.sentences}
     return {
@@ -81,17 +83,19 @@ def _network_owner(run: Run, system: System) -> str:
 
 
 def _refit_variables(run: Run) -> Variables:
-    """Decide which systems are trained again with their held-out templates and values."""
+    """Decide which systems are trained again, with what was held out of `train`."""
     data = run.work / run.data
-    holds_out = any(each.holds_out for each in load_grammars(data))
-    generated = [name for name in run.sets[1:] if name in Origin.load(data).generated]
-    is_refitted = holds_out and bool(generated)
+    origin = Origin.load(data)
+    holds_out = any(each.holds_out for each in load_grammars(data)) or bool(origin.put_back)
+    learnt = [name for name in run.sets[1:] if name in origin.generated + origin.put_back]
+    is_refitted = holds_out and bool(learnt)
     final = "exp/refit/slu" if is_refitted else "exp/slu"
     return {
         "put_back": "dump/held_out" * holds_out,
-        "refit": "none" if not is_refitted else "best" if generated == run.sets[1:] else "all",
-        "valid_is_generated": "true" * ("valid" in generated),
-        "scored_by": {name: "exp/slu" if name in generated else final for name in run.sets},
+        "put_back_sets": origin.put_back,
+        "refit": "none" if not is_refitted else "best" if learnt == run.sets[1:] else "all",
+        "valid_is_learnt": "true" * ("valid" in learnt),
+        "scored_by": {name: "exp/slu" if name in learnt else final for name in run.sets},
         "final": final,
     }
 
@@ -129,7 +133,8 @@ def _catalogue_entry(run: Run, system: System) -> dict[str, object]:
             adapt=replace(
                 adapt, sources=sources, model=adapt.model and str(run.resolve(adapt.model))
             ),
-            encoder=encoder and replace(encoder, model=str(run.resolve_model(encoder.model))),
+            encoder=encoder
+            and replace(encoder, model=str(run.resolve_model(run.encoder_name(encoder)))),
         )
     tuned = [name for name in run.inputs_of(system) if run.has_input(name, "valid")]
     entry = {"kind": system.kind, **msgspec.to_builtins(settings), "inputs": tuned or [TRANSCRIPT]}

@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 30
 _OPERATORS = frozenset(["|", ">", ">>", "<", "2>", "2>>", "2>&1", "&&", "||", ";"])
+# Otherwise glibc hands a training's buffers back at every step, which costs a sixth of its time.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 29)}
 _THREAD_VARIABLES = ("OMP", "MKL", "OPENBLAS", "NUMBA", "RAYON")
 
 
@@ -117,7 +119,8 @@ def check(jobs: Jobs, failed: Sequence[int]) -> None:
 
 
 def _run_one(jobs: Jobs, index: int, threads: int, devices: str | None) -> int:
-    environment = os.environ | {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_VARIABLES}
+    environment = _KEEP_MEMORY | os.environ
+    environment |= {f"{name}_NUM_THREADS": str(threads) for name in _THREAD_VARIABLES}
     if devices is not None:
         environment["CUDA_VISIBLE_DEVICES"] = devices
     path, command, start = jobs.log_path(index), jobs.command(index), time.monotonic()

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from slu.errors import InputError
 from slu.linking import evidence, memory
-from slu.linking.generator import GROUPS
+from slu.linking.generator import GROUPS, PRIOR
 from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats, Trees
+from slu.scoring.calibration import expit
 
 _LEAST_ROWS = 10
 _FORGOTTEN_SHARE = 0.2
@@ -56,11 +57,13 @@ def fit_trees(
         "num_threads": 1,
         "verbosity": -1,
     }
+    prior = features[:, PRIOR]
     # No tree splits on a column of zeros.
     is_hidden = [group in settings.without for group in GROUPS.values()]
     data = lightgbm.Dataset(
         np.where(is_hidden, 0, _forget_some(features, seed)),
         right,
+        init_score=prior if prior.any() else None,
         feature_name=list(GROUPS),
         categorical_feature=list(evidence.CATEGORICAL),
         params=parameters,
@@ -73,5 +76,6 @@ def fit_trees(
     trees = crossed.best_iteration if crossed.best_iteration > 0 else settings.trees
     estimates = np.empty(len(right))
     for booster, (_, rows) in zip(crossed.boosters, splits, strict=True):
-        estimates[rows] = booster.predict(features[rows], num_iteration=trees, num_threads=1)
+        odds = booster.predict(features[rows], num_iteration=trees, raw_score=True, num_threads=1)
+        estimates[rows] = expit(prior[rows] + odds)
     return Trees.of(lightgbm.train(parameters, data, trees).dump_model()), estimates

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from slu.domain.items import Item
 from slu.linking import spans
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.matches import Fit
 from slu.linking.searches import Read, Spelt
+from slu.scoring.calibration import log_odds
+from slu.tagging.ensemble import in_domain
+from slu.tagging.features import Vocabulary
 
 _NAN = math.nan
 _OPEN_WORLD = ("agreement", "top_path", "tagged_outside")
@@ -26,6 +28,8 @@ FEATURES = {
     "has_value": "base",
     "sentence_length": "base",
     "classified": "tagger",
+    "prior": "tagger",
+    "in_domain": "tagger",
     "segmented": "concepts",
     "label_posterior": "tagger",
     "summed_span": "tagger",
@@ -119,12 +123,21 @@ def _leads(each: Sequence[Candidate], own: NDArray[np.float64]) -> NDArray[np.fl
 
 
 class Describer:
-    def __init__(self, labels: Sequence[Item], classes: Sequence[Item]) -> None:
-        self.tagged = {label: number for number, label in enumerate(labels)}
-        self.labels = {
-            label: n
-            for n, label in enumerate(dict.fromkeys([*labels, *(c.label for c in classes)]))
-        }
+    def __init__(self, vocabulary: Vocabulary, packed: Vocabulary, reads_tagger: bool) -> None:
+        self.tagged = {label: number for number, label in enumerate(vocabulary.labels)}
+        labels = dict.fromkeys([*packed.labels, *(each.label for each in packed.classes)])
+        self.labels = {label: number for number, label in enumerate(labels)}
+        self.trusts_encoder = bool(vocabulary.prototypes) and reads_tagger
+
+    def _prior(self, candidate: Candidate) -> float:
+        """Return the log odds that the trees start from.
+
+        A pretrained encoder knows wordings that training lacks, and the other evidence does not. So
+        its word on an intent stands until the trees find it wrong.
+        """
+        if not self.trusts_encoder or candidate.item.slot is not None:
+            return 0.0
+        return float(log_odds(candidate.classified))
 
     def describe(self, found: Candidates) -> NDArray[np.float64]:
         """Return the `FEATURES` of each candidate."""
@@ -133,6 +146,7 @@ class Describer:
 
     def _rows(self, found: Candidates) -> Iterator[list[float]]:
         begun = spans.begun(found.paths, len(self.tagged))
+        inside = in_domain(found.paths)
         for candidate in found.each:
             item, label = candidate.item, candidate.item.label
             yield [
@@ -140,6 +154,8 @@ class Describer:
                 item.value is not None,
                 len(found.paths[0].tokens),
                 candidate.classified,
+                self._prior(candidate),
+                inside,
                 candidate.segmented,
                 begun[self.tagged[label]] if label in self.tagged else _NAN,
                 *_mentioned(candidate, found, self.tagged.get(label, 0)),

@@ -22,6 +22,7 @@ from slu.linking.proposer import Proposer
 from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
 from slu.tagging.ensemble import Ensemble
+from slu.tagging.features import Vocabulary
 
 # Each column of the feature table, with its kind of evidence. Packed trees name their features, so
 # one whose meaning changes needs a new name.
@@ -30,6 +31,7 @@ GROUPS = (
     | dict.fromkeys(ngrams.FEATURES, "ngrams")
     | dict.fromkeys(memory.FEATURES, "memory")
 )
+PRIOR = list(GROUPS).index("prior")
 _BATCH = 1000
 # The paper's plain product is overconfident, and posteriors stuck at 0 and 1 tell the trees little.
 _CONCEPTS = ConceptSettings(
@@ -47,18 +49,18 @@ class Described(NamedTuple):
 
 
 class Sources(NamedTuple):
-    """The trained models that evidence comes from."""
+    """The trained models that evidence comes from. `packed` numbers the labels for the trees."""
 
     ensemble: Ensemble
     confusions: Confusions
     counts: Path | Counts
     ngrams: NgramClassifier
+    packed: Vocabulary
 
 
 class CandidateGenerator:
     def __init__(self, settings: LinkerSettings, domain: Domain, sources: Sources) -> None:
-        ensemble, confusions, counts, self.ngrams = sources
-        vocabulary = ensemble.vocabulary
+        ensemble, confusions, counts, self.ngrams, packed = sources
         self.settings = settings
         if "confusions" in settings.without:
             confusions = Confusions(
@@ -69,14 +71,14 @@ class CandidateGenerator:
         )
         matcher = Matcher(domain, confusions, minds_symbols="unlisted" not in settings.without)
         self.proposer = Proposer(domain, ensemble, matcher, concepts, self.ngrams, settings.without)
-        self.describer = Describer(vocabulary.labels, vocabulary.classes)
+        self.describer = Describer(ensemble.vocabulary, packed, "tagger" not in settings.without)
 
     def generate(self, utterances: Iterable[Utterance]) -> Iterator[tuple[Candidates, Described]]:
         for batch in batched(utterances, _BATCH):
             for found in self.proposer.propose(batch, self.settings.paths, self.settings.beam):
                 log_odds = self.ngrams.log_odds(found.utterance, (each.item for each in found.each))
                 features = np.hstack([self.describer.describe(found), log_odds])
-                yield found, Described(features, [memory.keys(each, found) for each in found.each])
+                yield found, Described(features, memory.keys(found))
 
 
 def tabulate(pairs: Iterable[tuple[Described, memory.Memory]]) -> Floats:

@@ -242,7 +242,9 @@ class Proposer:
         if not self.concepts:
             return
         prepared, decoder = self.concepts.prepare(utterance), self.concepts.decoder({})
-        for item, _, confidence in self.concepts.analyse(utterance, prepared, decoder).scored_items:
+        for item, _, confidence, _ in self.concepts.analyse(
+            utterance, prepared, decoder
+        ).scored_items:
             slot = self.domain.ontology.slots.get(item.slot or "")
             # Only the taggers judge an open slot. Its listed values may be the training set's own,
             # which the concept decoder would know even in a fold that it never saw.

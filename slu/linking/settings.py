@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from slu.schema import Positive, Settings
-from slu.tagging.settings import Names, NetworkSettings, Rate
+from slu.tagging.settings import Names, Rate, SystemSettings
 
 type Evidence = Literal[
     "tagger",
@@ -32,21 +32,12 @@ class RuleSettings(Settings, frozen=True):
         return {}
 
 
-class LinkerSettings(NetworkSettings, frozen=True):
+class LinkerSettings(SystemSettings, frozen=True):
     lexicon_features: bool = True
     train_on: Names = ("transcript", "recognised")
     folds: Annotated[int, Meta(ge=2, le=50)] = 4
-    kept_networks: Positive | None = None
-    beam: Positive = 4
-    paths: Positive = 10
     without: tuple[Evidence, ...] = ()
     trees: Positive = 400
     leaves: Annotated[int, Meta(ge=2, le=1000)] = 15
     shrinkage: Rate = 0.06
     threshold: Rate | None = None
-
-    def unused(self) -> dict[str, str]:
-        reasons = super().unused()
-        if (self.kept_networks or 0) > self.folds:
-            reasons["kept_networks"] = f"there are only {self.folds} folds, each with one network"
-        return reasons

@@ -16,7 +16,7 @@ from slu.graph.utterance import Utterance
 from slu.linking import confusions, memory
 from slu.linking.candidates import Candidate, Candidates
 from slu.linking.confusions import Confusions
-from slu.linking.generator import GROUPS, CandidateGenerator, Sources, by_utterance, tabulate
+from slu.linking.generator import GROUPS, PRIOR, CandidateGenerator, Sources, by_utterance, tabulate
 from slu.linking.memory import Memory
 from slu.linking.ngrams import NgramClassifier
 from slu.linking.settings import LinkerSettings
@@ -25,7 +25,7 @@ from slu.linking.unknown import unknown_spans
 from slu.scoring.calibration import fit_scale, rescale
 from slu.scoring.semantic import quality
 from slu.scoring.tuning import coordinate_ascent
-from slu.tagging.ensemble import Ensemble, load_networks
+from slu.tagging.ensemble import Ensemble, in_domain, load_networks
 
 if TYPE_CHECKING:
     from slu.corpora.utterances import Training
@@ -76,20 +76,21 @@ class LinkerSystem:
         untrained = {*GROUPS.values()} - {GROUPS.get(name) for name in read_features(directory)}
         settings = replace(settings, without=(*settings.without, *untrained))
         self.reads_values = "grammar" not in settings.without
-        count = min(settings.folds, settings.kept_networks or settings.folds)
-        ensemble = Ensemble(load_networks(directory, count, domain, device))
+        self.rejection = settings.rejection
+        ensemble = Ensemble(load_networks(directory, domain, device))
         self.vocabulary, self.one_intent = ensemble.vocabulary, ensemble.vocabulary.one_intent
         phones = Confusions(map(tuple, read_json(directory / confusions.FILE)))
         ngrams = NgramClassifier.load(directory, domain.pronouncer)
         self.generator = CandidateGenerator(
-            settings, domain, Sources(ensemble, phones, directory, ngrams)
+            settings, domain, Sources(ensemble, phones, directory, ngrams, self.vocabulary)
         )
         self.memory = Memory(read_json(directory / memory.FILE))
         self.trees = Trees.load(directory, list(GROUPS))
 
     def estimate(self, utterances: Sequence[Utterance]) -> list[tuple[Candidates, Floats]]:
         generated = list(self.generator.generate(utterances))
-        estimates = self.trees.estimate(tabulate((each, self.memory) for _, each in generated))
+        table = tabulate((each, self.memory) for _, each in generated)
+        estimates = self.trees.estimate(table, table[:, PRIOR])
         return by_utterance([found for found, _ in generated], estimates)
 
     def tune(
@@ -153,4 +154,6 @@ class LinkerSystem:
             parse.spans.append(span := in_characters([place], units)[0])
             parse.unknown.append(ScoredItem(span.label, text[span.start : span.end], confidence))
         parse.spans.sort(key=lambda span: span.start)
-        return parse
+        prediction = found.paths[0].prediction
+        parse.in_domain, parse.cuts = in_domain(found.paths), prediction.cuts if prediction else ()
+        return parse.unless_outside(self.rejection)

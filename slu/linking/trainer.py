@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from slu.concepts.counting import count
 from slu.concepts.settings import ConceptSettings
 from slu.concepts.training import read_samples
+from slu.corpora.labels import resolve_items
 from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.privacy import shared
@@ -34,7 +35,7 @@ from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
 from slu.linking.unseen import Labelled, vary
 from slu.tagging.ensemble import Ensemble, copy_networks
-from slu.tagging.tagger import Tagger
+from slu.tagging.tagger import Tagger, read_vocabulary
 
 log = logging.getLogger(__name__)
 
@@ -57,19 +58,19 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
     real = [name for name in settings.train_on if name not in (TRANSCRIPT, SIMULATED)]
     found = []
     for set_name in training.sets:
-        data = training.data(set_name)
-        references, generated = data.resolved(training.domain.ontology), data.generated
+        generated = training.data(set_name).generated
         for name in real or settings.train_on:
             found += [
                 Labelled(
                     u if settings.context else replace(u, context=()),
-                    data.text.get(u.key, ""),
-                    set(references[u.key]),
+                    transcript.text,
+                    set(resolve_items(transcript.items, training.domain.ontology, u.now)),
                     folds[u.key],
-                    data.semantic[u.key] if u.key in generated else None,
+                    transcript.items if u.key in generated else None,
                 )
-                for u in training.utterances(name, set_name)
-                if not u.fault
+                for parted in training.parted(name, set_name)
+                for u, transcript in parted.parts
+                if not parted.whole.fault
             ]
     return found
 
@@ -119,7 +120,7 @@ def out_of_fold(
         [(each.utterance, each.items, each.fold) for each in labelled], training.domain.pronouncer
     )
     ngram_trainer.mean(ngrams.values()).save(directory)
-    reached = 0
+    reached, packed = 0, read_vocabulary(training.parts[0])
     for fold, classifier in ngrams.items():
         confusions = _confusions(counts[:fold] + counts[fold + 1 :])
         others = [each for key, each in samples.items() if fold_of.get(key) != fold]
@@ -130,8 +131,8 @@ def out_of_fold(
         for is_varied, (domain, utterances) in enumerate(worlds):
             if not utterances:
                 continue
-            tagger = Tagger.load(training.parts[fold], domain, training.device)
-            sources = Sources(Ensemble([tagger]), confusions, concepts, classifier)
+            tagger = Tagger.load(training.parts[fold + 1], domain, training.device)
+            sources = Sources(Ensemble([tagger]), confusions, concepts, classifier, packed)
             generated = CandidateGenerator(settings, domain, sources).generate(
                 each.utterance for each in utterances
             )
@@ -156,7 +157,8 @@ def feature_table(
 
 
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
-    copy_networks(training.parts[: settings.kept_networks], directory)
+    """Train from `training.parts`: the network to pack, and then one for each fold."""
+    copy_networks(training.parts[:1], directory)
     examples = [example for _, example in out_of_fold(settings, training, directory)]
     fit_trees(*feature_table(examples), settings, training.seed)[0].save(directory, list(GROUPS))
     write_json(directory / MEMORY_FILE, _memory(examples).table, compact=True)

@@ -12,6 +12,7 @@ from slu.errors import InputError
 from slu.files import read_json, write_json
 from slu.kernels import kernel
 from slu.schema import convert
+from slu.scoring.calibration import expit
 
 type Floats = NDArray[np.float64]
 
@@ -101,9 +102,9 @@ class Trees(NamedTuple):
         renumbered[splits, _FEATURE] = [columns[name] for name in used]
         return trees._replace(nodes=renumbered)
 
-    def estimate(self, features: Floats) -> Floats:
-        """Return the probability of each row."""
-        return 0.5 + 0.5 * np.tanh(_log_odds(*self, features) / 2)
+    def estimate(self, features: Floats, prior: Floats | float = 0.0) -> Floats:
+        """Return the probability of each row, whose log odds start at `prior`."""
+        return expit(prior + _log_odds(*self, features))
 
 
 @kernel

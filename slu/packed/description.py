@@ -9,6 +9,7 @@ from slu.domain.privacy import without_paths
 from slu.errors import InputError
 from slu.files import read_json, write_json
 from slu.graph.settings import InputSettings
+from slu.packed.groups import Grouping
 from slu.packed.systems import KINDS
 from slu.schema import convert
 
@@ -31,6 +32,7 @@ class Description(msgspec.Struct):
     seed: int
     settings: dict[str, Any]
     inputs: dict[str, TunedInput]
+    grouping: Grouping = msgspec.field(default_factory=Grouping)
     format: int = FORMAT
 
     @classmethod

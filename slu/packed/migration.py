@@ -49,5 +49,10 @@ def upgrade(model: Path, output: Path) -> None:
     if old.kind == "linker":
         trees.write_features(output, _FEATURES_1.split())
     # The rule system accepted any `train_on`, and ignored it.
-    settings = {} if old.kind == "rule" else old.settings
+    settings = {} if old.kind == "rule" else dict(old.settings)
+    if old.kind in ("tagger", "linker"):
+        settings["rejection"] = 0
+    if old.kind == "linker":
+        # The linker reads every network that its directory has.
+        settings.pop("kept_networks", None)
     replace(old, format=FORMAT, settings=settings).write(output)

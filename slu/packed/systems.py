@@ -40,8 +40,8 @@ def refuse_unused(settings: Any, written: Mapping[str, Any], where: str) -> None
 
 
 KINDS = {
-    "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem", version=3),
-    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=4),
-    "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=4),
-    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=9),
+    "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem", version=4),
+    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=5),
+    "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=5),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=10),
 }

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
+from slu.domain.meaning import Meaning
 from slu.domain.parse import Parse, ScoredItem
 from slu.domain.tags import Span
 from slu.domain.templates import Choice, Part, Template, Value, load_grammars, takes_value
@@ -19,16 +22,33 @@ from slu.values.reader import resolve_label, slot_reader
 _LONGEST_VALUE = 40
 _MOST_MEANINGS = 8
 
-# Each item with the first and last character of its words.
-type _Meaning = tuple[tuple[Item, int, int], ...]
+
+class _Placed(NamedTuple):
+    """An item with its first and last character, and those of its group."""
+
+    item: Item
+    start: int
+    end: int
+    group: tuple[int, int] | None = None
+
+
+type _Meaning = tuple[_Placed, ...]
 # For each place where a part can end, the meanings that it then has.
-type _Matches = dict[int, dict[frozenset[Item], _Meaning]]
+type _Matches = dict[int, dict[object, _Meaning]]
+
+
+def _group_places(meaning: _Meaning) -> list[tuple[int, int]]:
+    return sorted({each.group for each in meaning if each.group})
+
+
+def _key(meaning: _Meaning) -> object:
+    return Meaning.of((each.item, each.group and each.group[0]) for each in meaning).key
 
 
 def _add(matches: _Matches, end: int, meaning: _Meaning) -> None:
     known = matches.setdefault(end, {})
     if len(known) < _MOST_MEANINGS:
-        known.setdefault(frozenset(item for item, *_ in meaning), meaning)
+        known.setdefault(_key(meaning), meaning)
 
 
 class _Sentence:
@@ -56,7 +76,7 @@ class _Sentence:
         if isinstance(part, str):
             letters = self.matcher.letters(part)
             is_there = self.letters.startswith(letters, start)
-            return {start + len(letters): {frozenset(): ()}} if is_there else {}
+            return {start + len(letters): {(): ()}} if is_there else {}
         if (key := (id(part), start)) not in self._known:
             found = self._known.setdefault(key, {})
             each = (
@@ -71,7 +91,7 @@ class _Sentence:
         for end in ends[:_LONGEST_VALUE]:
             place = self.starts[start], self.ends[end]
             if item := self._read(part.label, self.text[slice(*place)]):
-                yield end, ((item, *place),)
+                yield end, (_Placed(item, *place),)
 
     def _read(self, label: Item, phrase: str, is_literal: bool = False) -> Item | None:
         """Return the item for a phrase that is listed, of the slot's type, or in the template."""
@@ -86,7 +106,7 @@ class _Sentence:
 
     def _choices(self, choice: Choice, start: int) -> Iterator[tuple[int, _Meaning]]:
         for option in choice.options:
-            reached: _Matches = {start: {frozenset(): ()}}
+            reached: _Matches = {start: {(): ()}}
             for part in option:
                 before, reached = reached, {}
                 for place, meanings in before.items():
@@ -95,13 +115,24 @@ class _Sentence:
                             for second in more.values():
                                 _add(reached, end, first + second)
             for end, meanings in reached.items():
-                if choice.label is None or end == start:
+                if (choice.label is None and choice.group is None) or end == start:
                     yield from ((end, meaning) for meaning in meanings.values())
                 elif start in self.starts and end in self.ends:
-                    words, item = (self.starts[start], self.ends[end]), choice.label
-                    if takes_value(item, self.domain.ontology):
-                        item = self._read(item, self.text[slice(*words)], is_literal=True) or item
-                    yield end, ((item, *words),)
+                    words = self.starts[start], self.ends[end]
+                    yield from ((end, each) for each in self._marked(choice, words, meanings))
+
+    def _marked(
+        self, choice: Choice, words: tuple[int, int], inner: dict[object, _Meaning]
+    ) -> Iterator[_Meaning]:
+        """Yield the meanings of the words of a labelled part, or of a group."""
+        if item := choice.label:
+            if takes_value(item, self.domain.ontology):
+                item = self._read(item, self.text[slice(*words)], is_literal=True) or item
+            yield (_Placed(item, *words),)
+            return
+        names = [_Placed(name, 0, 0) for name in choice.group or ()]
+        for meaning in inner.values():
+            yield tuple(each._replace(group=words) for each in (*names, *meaning))
 
 
 class TemplateMatcher:
@@ -119,7 +150,7 @@ class TemplateMatcher:
         if not self.templates or not utterance.graph.is_linear or not utterance.graph.best():
             return parse
         sentence, ignored = _Sentence(self, utterance), self.domain.ontology.ignore
-        meanings: dict[frozenset[Item], _Meaning] = {}
+        meanings: dict[object, _Meaning] = {}
         for template in self.templates:
             if (
                 utterance.context
@@ -128,12 +159,23 @@ class TemplateMatcher:
             ):
                 continue
             for meaning in sentence.match(template.body, 0).get(len(sentence.letters), {}).values():
-                whole = (*meaning, *((item, 0, 0) for item in template.items))
-                whole = tuple(each for each in whole if each[0].act not in ignored)
-                meanings.setdefault(frozenset(item for item, *_ in whole), whole)
-        if len(meanings) != 1 or (frozenset(parse.items) in meanings and not parse.unknown):
+                whole = (*meaning, *(_Placed(item, 0, 0) for item in template.items))
+                whole = tuple(each for each in whole if each.item.act not in ignored)
+                meanings.setdefault(_key(whole), whole)
+        if len(meanings) != 1:
             return parse
-        (meaning,), text = meanings.values(), sentence.text
-        scored = (ScoredItem(item, text[start:end] or None, 1.0) for item, start, end in meaning)
-        spans = [Span(start, end, item.label) for item, start, end in meaning if end]
-        return Parse(text, self.domain.frame(scored), spans)
+        if parse.meaning.key in meanings and not parse.unknown:
+            return replace(parse, cuts=())
+        (meaning,) = meanings.values()
+        return self._parse(meaning, sentence.text)
+
+    def _parse(self, meaning: _Meaning, text: str) -> Parse:
+        spans = [Span(start, end, item.label) for item, start, end, _ in meaning if end]
+        parse = Parse(text, spans=spans, group_places=_group_places(meaning))
+        for number, place in [*enumerate(parse.group_places), (None, None)]:
+            parse.scored_items += self.domain.frame(
+                ScoredItem(item, text[start:end] or None, 1.0, number)
+                for item, start, end, group in meaning
+                if group == place
+            )
+        return parse

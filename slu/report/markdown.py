@@ -20,9 +20,15 @@ TITLES = {
     "fser": "FSER",
     "span_f1": "Span F1",
     "intent_accuracy": "Intent accuracy",
+    "inside_intent_accuracy": "Intents, in the domain",
+    "outside_accepted": "Outside, accepted",
+    "slu_f1": "SLU-F1",
+    "groups_accuracy": "Accuracy, several groups",
     "concept_error_rate": "Concept errors",
     "calibration_error": "ECE",
+    "whole_calibration_error": "Whole ECE",
 }
+_MOST_CONFUSED = 5
 _MOST_TURNS = 8
 _LIBRARIES = ("slu", "torch", "numba", "espnet")
 
@@ -92,6 +98,11 @@ def _set_section(results: Results, name: str) -> Iterator[str]:
             for row in rows
         ]
         yield from _table(["System", "Input", *titles], lines)
+    best = [row for row in rows if results.packed and row.system == results.packed[0]] or rows
+    if name != "valid" and (confused := best[0].seeds[0].confused):
+        yield from (f"The commonest wrong intents of {best[0].system} on {best[0].input}:", "")
+        lines = [[_as_text(str(cell)) for cell in each] for each in confused[:_MOST_CONFUSED]]
+        yield from _table(["Meant", "Given", "Utterances"], lines)
 
 
 def _recognition(results: Results) -> Iterator[str]:
@@ -154,7 +165,11 @@ def markdown(results: Results) -> Iterator[str]:
         seeds = ", ".join(str(seed.decode.seed) for seed in results.rows[0].seeds)
         yield f"- Figures are in percent, and are means over the seeds: {seeds}."
         yield f"  Brackets hold 95% intervals from {RESAMPLES} resamples of the utterances."
-        yield "- FSER is the frame-slot error rate, and ECE the items' expected calibration error."
+        yield "- FSER is the frame-slot error rate. ECE is the expected calibration error of the"
+        yield "  items' confidences, and Whole ECE that of the whole meaning's."
+        if split := [name for name, data in results.data.items() if data.is_put_back]:
+            names = " and ".join(f"`{name}`" for name in split)
+            yield f"- {names}: split off `train`, scored, and then learnt by the packed model too."
     if results.packed:
         yield "- The bold system is the best on `valid`, and so the one that stage 13 packs."
     yield ""

@@ -110,6 +110,16 @@ function showList() {
   showMore();
 }
 
+function showRejection() {
+  const points = decode.trade_offs, hasOutside = points.some(([, , , accepted]) => accepted !== null);
+  const curve = points.map(([, right, refused, accepted]) => [accepted ?? refused, right]);
+  const rows = points.map(([least, ...figures]) => [least, ...figures.map((x) => x?.toFixed(1) ?? "")]);
+  $("rejection").replaceChildren(
+    plot([["intents right, in the domain", curve]], hasOutside ? "outside the domain, accepted" : "refused"),
+    rows.length ? make("div", { class: "scroll", style: "max-height: 9rem" },
+      table(["rejection", "Intents right", "Refused", "Outside, accepted"], rows)) : "");
+}
+
 function showDecode(chosen) {
   decode = chosen;
   const measures = Object.keys(data.titles).filter((m) => set.decodes.some((each) => m in each.figures));
@@ -124,6 +134,8 @@ function showDecode(chosen) {
   $("slots").replaceChildren(table(["Label", "Items", "Precision", "Recall", "F1"],
     decode.slots.map(([name, count, ...figures]) => [name, count, ...figures.map((x) => x.toFixed(1))])));
   $("curve").replaceChildren(plot(set.decodes.filter((each) => each.input === decode.input).map((each) => [each.system, each.curve]), "recall"));
+  showRejection();
+  $("confused").replaceChildren(table(["Meant", "Given", "Utterances"], decode.confused));
   showList();
 }
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 from slu.corpora.datadir import DataDir
 from slu.domain.items import Item
 from slu.domain.locate import locate
+from slu.domain.meaning import Meaning
 from slu.domain.text import join, tokens
 from slu.files import read_json
 from slu.graph.settings import TRANSCRIPT
@@ -19,7 +20,7 @@ from slu.graph.wordgraph import WordGraph
 from slu.report.causes import CAUSES, causes
 from slu.report.markdown import TITLES
 from slu.report.results import Results, Row, read_details
-from slu.scoring.semantic import Counts, count, scores, total
+from slu.scoring.semantic import Counts, count, pair_groups, scores, total
 
 _PATHS_SEARCHED = 50
 _PATHS_SHOWN = 5
@@ -46,17 +47,35 @@ def _precision_recall(found: list[tuple[float, bool]], expected: int) -> Iterato
             yield [round(figures["recall"], 2), round(figures["precision"], 2), threshold / 100]
 
 
-def _items(written: list[dict[str, Any]]) -> dict[Item, float]:
-    return {Item(row["act"], row["slot"], row["value"]): row["confidence"] for row in written}
+# An item, with the number of its group if it has one.
+type _Entry = tuple[Item, int | None]
+
+
+def _entries(written: list[dict[str, Any]]) -> dict[_Entry, float]:
+    return {
+        (Item(row["act"], row["slot"], row["value"]), row.get("group")): row["confidence"]
+        for row in written
+    }
+
+
+def _renumbered(found: dict[_Entry, float], expected: Meaning) -> dict[_Entry, float]:
+    """Give each group the number of the reference's group that it is scored against."""
+    groups = Meaning.of(found).groups
+    paired = {column: row for row, column in pair_groups(expected.groups, groups)}
+    return {(item, paired.get(-1 if n is None else n, n)): p for (item, n), p in found.items()}
+
+
+def _by_group(entries: Iterable[_Entry], group: int | None) -> list[Item]:
+    return [item for item, number in entries if number == group]
 
 
 class _Page:
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.items: dict[Item, int] = {}
+        self.items: dict[_Entry, int] = {}
 
-    def number(self, item: Item) -> int:
-        return self.items.setdefault(item, len(self.items))
+    def number(self, entry: _Entry) -> int:
+        return self.items.setdefault(entry, len(self.items))
 
     def is_recognised(self, graph: Callable[[], WordGraph], reference: str, item: Item) -> bool:
         """Tell whether a hypothesis spells the value, if the transcript does."""
@@ -72,31 +91,35 @@ class _Page:
         details = read_details(Path(row.seeds[0].decode.directory))
         answers, reasons, graded = [], [], []
         by_label: dict[Item, list[Counts]] = defaultdict(list)
-        for key, expected in data.semantic.items():
-            found, rejected = (
-                _items(details.get(key, {}).get(name, [])) for name in ("items", "rejected")
+        for key, meaning in data.meanings.items():
+            given, rejected = (
+                _entries(details.get(key, {}).get(name, [])) for name in ("items", "rejected")
             )
+            expected, found = meaning.pairs(), _renumbered(given, meaning)
             answers.append(
-                [x for item, p in found.items() for x in (self.number(item), round(100 * p))]
+                [x for entry, p in found.items() for x in (self.number(entry), round(100 * p))]
             )
             recognised = partial(
                 self.is_recognised, partial(graphs.__getitem__, key), data.text.get(key, "")
             )
-            wrong = causes(expected, found, rejected, recognised if graphs else lambda _: True)
+            graded += [(p, entry in expected) for entry, p in (rejected | found).items()]
+            near, wrong = [item for item, _ in rejected], list[str]()
+            for group in dict.fromkeys(number for _, number in [*expected, *found]):
+                sets = _by_group(expected, group), _by_group(found, group)
+                wrong += causes(*sets, near, recognised if graphs else lambda _: True)
+                for label in {item.label for items in sets for item in items}:
+                    ours = ([item for item in items if item.label == label] for items in sets)
+                    by_label[label].append(count(*ours))
             reasons.append([CAUSES.index(cause) for cause in wrong])
-            graded += [(p, item in expected) for item, p in (rejected | found).items()]
-            for label in {item[:2] for item in [*expected, *found]}:
-                ours = (
-                    [item for item in items if item[:2] == label] for items in (expected, found)
-                )
-                by_label[Item(*label)].append(count(*ours))
         totals = {label: total(each) for label, each in by_label.items()}
         tally = Counter(reason for each in reasons for reason in each)
         return {
             "answers": answers,
             "reasons": reasons,
             "causes": [tally[number] for number in range(len(CAUSES))],
-            "curve": list(_precision_recall(graded, sum(map(len, data.semantic.values())))),
+            "curve": list(_precision_recall(graded, int(total(row.seeds[0].items).expected))),
+            "trade_offs": row.seeds[0].trade_offs,
+            "confused": row.seeds[0].confused,
             "slots": [
                 [
                     str(label),
@@ -129,8 +152,8 @@ class _Page:
                 }
                 decodes.append(names | {"figures": figures} | self.decode(row, data, graphs))
         utterances = [
-            [key, data.text.get(key), list(map(self.number, items))]
-            for key, items in data.semantic.items()
+            [key, data.text.get(key), list(map(self.number, meaning.pairs()))]
+            for key, meaning in data.meanings.items()
         ]
         return {"utterances": utterances, "hypotheses": drawings, "decodes": decodes}
 
@@ -145,7 +168,7 @@ def page(results: Results) -> str:
         "titles": TITLES,
         "causes": CAUSES,
         "sets": sets,
-        "items": list(map(str, builder.items)),
+        "items": [f"{item}" if n is None else f"{n + 1}: {item}" for item, n in builder.items],
         "curves": {
             name: read_json(path) for name, path in report.curves.items() if Path(path).exists()
         },

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,19 +10,22 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from slu.corpora.datadir import DataDir
-from slu.domain.items import Item, format_items, parse_item, read_semantic
+from slu.domain.items import Item, format_items, parse_item
 from slu.domain.locate import is_spoken
+from slu.domain.meaning import Meaning, read_meanings
 from slu.domain.ontology import Ontology
 from slu.domain.tags import Span, in_units, tagged_units
 from slu.domain.text import join, tokens
 from slu.files import read_lines
 from slu.graph.settings import TRANSCRIPT
 from slu.graph.store import read_graphs
+from slu.report.rejection import TradeOff, confused_intents, intents, trade_offs
 from slu.report.settings import Decode, Graphs, Report
 from slu.scoring.bootstrap import interval, resample
 from slu.scoring.calibration import calibration_error
 from slu.scoring.edits import count_edits
-from slu.scoring.semantic import Counts, count, count_matches, count_missing, scores, total
+from slu.scoring.partial import count_partly
+from slu.scoring.semantic import Counts, count_matches, count_meanings, count_missing, scores, total
 
 
 def read_details(directory: Path) -> dict[str, dict[str, Any]]:
@@ -38,18 +41,17 @@ class Scored:
 
     decode: Decode
     items: list[Counts]
-    spans: list[Counts] | None = None
-    intents: list[Counts] | None = None
+    # Further figures: the counts behind each, and its name among their scores.
+    further: dict[str, tuple[list[Counts], str]] = field(default_factory=dict)
     others: dict[str, float] = field(default_factory=dict)
+    trade_offs: list[TradeOff] = field(default_factory=list)
+    confused: list[tuple[str, str, int]] = field(default_factory=list)
 
     def measures(self) -> Iterator[tuple[str, list[Counts], str]]:
         """Yield each figure's name, the counts behind it, and its name among their scores."""
         for name in ("precision", "recall", "f1", "accuracy", "fser"):
             yield name, self.items, name
-        if self.spans:
-            yield "span_f1", self.spans, "f1"
-        if self.intents:
-            yield "intent_accuracy", self.intents, "accuracy"
+        yield from ((name, *each) for name, each in self.further.items())
 
     @cached_property
     def figures(self) -> dict[str, float]:
@@ -68,25 +70,57 @@ def _span_counts(data: DataDir, details: Mapping[str, Any], ontology: Ontology) 
         yield count_matches(in_units(expected, units), in_units(found, units))
 
 
-def _intents(items: Sequence[Item]) -> list[Item]:
-    return [item for item in items if item.slot is None]
+def _further(
+    pairs: Sequence[tuple[Meaning, Meaning]], items: list[Counts], ontology: Ontology
+) -> Iterator[tuple[str, list[Counts], str]]:
+    """Yield the figures that only some references call for. Some count only some utterances."""
+
+    def among(counts: Iterable[Counts], chosen: list[bool]) -> list[Counts]:
+        return [each if holds else Counts() for each, holds in zip(counts, chosen, strict=True)]
+
+    inside = [bool(expected.items) for expected, _ in pairs]
+    if any(intents(expected).items for expected, _ in pairs):
+        counts = [count_meanings(*map(intents, pair)) for pair in pairs]
+        yield "intent_accuracy", counts, "accuracy"
+        if not all(inside):
+            yield "inside_intent_accuracy", among(counts, inside), "accuracy"
+    if not all(inside):
+        answered = (Counts(wholly_right=bool(got.items), utterances=1) for _, got in pairs)
+        yield "outside_accepted", among(answered, [not each for each in inside]), "accuracy"
+    if any(slot.open for slot in ontology.slots.values()):
+        partly = (count_partly(expected.items, got.items) for expected, got in pairs)
+        yield "slu_f1", among(partly, inside), "f1"
+    if any(several := [len(expected.groups) > 1 for expected, _ in pairs]):
+        yield "groups_accuracy", among(items, several), "accuracy"
+
+
+def _calibration(scored: Scored, data: DataDir, details: Mapping[str, Any]) -> dict[str, float]:
+    stated = [(row, data.semantic[key]) for key, each in details.items() for row in each["items"]]
+    right = [Item(row["act"], row["slot"], row["value"]) in items for row, items in stated]
+    errors = {"calibration_error": calibration_error([r["confidence"] for r, _ in stated], right)}
+    wholes = [
+        (details[key]["confidence"], counts.wholly_right)
+        for key, counts in zip(data.meanings, scored.items, strict=True)
+        if "confidence" in details.get(key, {})
+    ]
+    if wholes:
+        errors["whole_calibration_error"] = calibration_error(*zip(*wholes, strict=True))
+    return {name: 100 * error for name, error in errors.items()}
 
 
 def score_decode(decode: Decode, data: DataDir, ontology: Ontology) -> Scored:
     directory = Path(decode.directory)
-    found = read_semantic(directory / "semantic")
-    count_missing(data.semantic, found)
-    pairs = [(items, found.get(key, [])) for key, items in data.semantic.items()]
-    scored = Scored(decode, [count(*pair) for pair in pairs])
-    details = read_details(directory)
-    stated = [(row, data.semantic[key]) for key, each in details.items() for row in each["items"]]
-    right = [Item(row["act"], row["slot"], row["value"]) in items for row, items in stated]
-    error = calibration_error([row["confidence"] for row, _ in stated], right)
-    scored.others |= {"calibration_error": 100 * error} if details else {}
+    found, details = read_meanings(directory / "semantic"), read_details(directory)
+    count_missing(data.meanings, found)
+    pairs = [(each, found.get(key, Meaning())) for key, each in data.meanings.items()]
+    scored = Scored(decode, [count_meanings(*pair) for pair in pairs])
+    scored.further = {name: (c, key) for name, c, key in _further(pairs, scored.items, ontology)}
+    scored.others |= _calibration(scored, data, details) if details else {}
+    scored.trade_offs = list(trade_offs(data.meanings, found, details))
+    scored.confused = confused_intents(data.meanings, found)
     if data.spans:
-        scored.intents = [count(_intents(expected), _intents(got)) for expected, got in pairs]
         if decode.input == TRANSCRIPT:
-            scored.spans = list(_span_counts(data, details, ontology))
+            scored.further["span_f1"] = list(_span_counts(data, details, ontology)), "f1"
         if any("concepts" in row for row in details.values()):
             scored.others["concept_error_rate"] = count_edits(
                 ([str(span.label) for span in spans], details.get(key, {}).get("concepts", []))
@@ -152,7 +186,7 @@ class Results:
         self.ontology = Ontology.load(Path(report.lang))
         self.data = {name: DataDir(Path(path)) for name, path in report.data.items()}
         for data in self.data.values():
-            data.semantic = data.resolved(self.ontology)
+            data.meanings = data.resolved(self.ontology)
         groups = defaultdict(list)
         for decode in (each for each in report.decodes if self.data[each.set].semantic):
             scored = score_decode(decode, self.data[decode.set], self.ontology)

@@ -16,18 +16,22 @@ def calibration_error(confidences: ArrayLike, right: ArrayLike) -> float:
     return float(np.abs(gaps).sum() / max(1, len(predicted)))
 
 
-def _log_odds(probabilities: ArrayLike) -> NDArray[np.float64]:
+def log_odds(probabilities: ArrayLike) -> NDArray[np.float64]:
     clipped = np.clip(np.asarray(probabilities, np.float64), 1e-6, 1 - 1e-6)
     return np.log(clipped / (1 - clipped))
 
 
+def expit(odds: ArrayLike) -> NDArray[np.float64]:
+    return 0.5 + 0.5 * np.tanh(np.asarray(odds, np.float64) / 2)
+
+
 def rescale(probabilities: ArrayLike, slope: float, bias: float) -> NDArray[np.float64]:
-    return 0.5 + 0.5 * np.tanh((slope * _log_odds(probabilities) + bias) / 2)
+    return expit(slope * log_odds(probabilities) + bias)
 
 
 def fit_scale(probabilities: ArrayLike, right: ArrayLike) -> tuple[float, float]:
     """Fit the slope and bias for `rescale` (Platt scaling), by damped Newton steps."""
-    odds = _log_odds(probabilities)
+    odds = log_odds(probabilities)
     inputs = np.column_stack([odds, np.ones_like(odds)])
     weights = np.array([1.0, 0.0])
     for _ in range(50):

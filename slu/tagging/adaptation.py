@@ -41,7 +41,8 @@ def carry_over(source: Tagger, target: Tagger) -> None:
     width = target.featuriser.settings.embedding_size
     for name, new in target.network.state_dict().items():
         owner, old = name.rpartition(".")[0], old_weights.get(name)
-        if old is None or "acoustic" in name:
+        # Class vectors are placed anew, by the encoder that is carried over.
+        if old is None or "acoustic" in name or owner == "classifier":
             continue
         old = old.to(new.device)
         reads_features = name.startswith("encoder.") and name.endswith(

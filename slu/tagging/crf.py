@@ -138,6 +138,8 @@ class CrfDecoder(SoftmaxDecoder):
         loss: Tensor = _Loss.apply(self.output(states), self.transitions, tags, mask)
         return loss
 
-    def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:
-        arrays = _arrays(self.output(states), self.transitions, mask)
+    def decode(
+        self, states: Tensor, mask: Tensor, beam: int, bias: Tensor | float = 0.0
+    ) -> tuple[Tensor, Tensor]:
+        arrays = _arrays(self.output(states) + bias, self.transitions, mask)
         return torch.from_numpy(viterbi(*arrays)), torch.from_numpy(forward_backward(*arrays)[1])

@@ -21,7 +21,12 @@ class SoftmaxDecoder(nn.Module):
         """Return the negative log-likelihood of the batch."""
         return tag_loss(self.output(states), tags, mask)
 
-    def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:
-        """Return the best tags, and each tag's probability at each position."""
-        scores = self.output(states)
+    def decode(
+        self, states: Tensor, mask: Tensor, beam: int, bias: Tensor | float = 0.0
+    ) -> tuple[Tensor, Tensor]:
+        """Return the best tags, and each tag's probability at each position.
+
+        `bias` is added to each sentence's scores, alike at every position.
+        """
+        scores = self.output(states) + bias
         return scores.argmax(dim=2), scores.softmax(dim=2)

@@ -66,10 +66,16 @@ class Encoder(nn.Module):
     """Gives `size` numbers for each token, of which the second half look backwards."""
 
     size: int
+    # How many of them, from the first, describe the sentence when they are averaged.
+    sentence_size = 0
 
     def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
         super().__init__()
         self.inputs = Inputs(vocabulary, settings)
+
+    def similar(self, word: str) -> list[str]:
+        """Return words that are used like one, where the encoder knows any."""
+        return []
 
     def save(self, directory: Path) -> None:
         """Write what the encoder needs besides its weights."""

@@ -3,6 +3,7 @@
 import pathlib
 import shutil
 from collections.abc import Sequence
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from slu.domain.elimination import Domain
@@ -26,8 +27,14 @@ def copy_networks(parts: Sequence[pathlib.Path], directory: pathlib.Path) -> Non
         shutil.copytree(part, directory / f"network{number}", ignore=leave, dirs_exist_ok=True)
 
 
-def load_networks(directory: pathlib.Path, count: int, domain: Domain, device: str) -> list[Tagger]:
-    return [Tagger.load(directory / f"network{n + 1}", domain, device) for n in range(count)]
+def load_networks(directory: pathlib.Path, domain: Domain, device: str) -> list[Tagger]:
+    later = takewhile(pathlib.Path.is_dir, (directory / f"network{n}" for n in count(2)))
+    return [Tagger.load(each, domain, device) for each in (directory / "network1", *later)]
+
+
+def in_domain(paths: Sequence[Path]) -> float:
+    """Return the probability that an utterance is of the domain. No words are no sign against."""
+    return sum(p.probability * (p.prediction.in_domain if p.prediction else 1) for p in paths)
 
 
 class Ensemble:

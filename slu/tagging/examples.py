@@ -1,13 +1,13 @@
 """Training examples: items as tags and sentence classes (Li 2019, section 2)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from slu.corpora.datadir import DataDir
-from slu.corpora.utterances import Training
+from slu.corpora.parts import Transcript
+from slu.corpora.utterances import Parted, Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.locate import Located, is_spoken
@@ -15,6 +15,7 @@ from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span, in_units
 from slu.domain.text import match_key, tokenize, tokens
 from slu.errors import InputError
+from slu.graph.cutting import project
 from slu.graph.settings import TRANSCRIPT
 from slu.graph.utterance import Utterance
 from slu.tagging.features import Sentence
@@ -33,8 +34,8 @@ class Example(NamedTuple):
 
     `spans` carry whole items, and an epoch uses it with probability `share`.
 
-    One that is `borrowed` from another domain teaches tags alone. A `generated` one is from a
-    template.
+    A `generated` one is from a template. `cuts` are the tokens at which its later parts start.
+    One from another domain `teaches` only tags, and those that we make up only classes or cuts.
     """
 
     key: str
@@ -42,8 +43,9 @@ class Example(NamedTuple):
     spans: list[Span]
     classes: list[Item]
     share: float = 1.0
-    borrowed: bool = False
+    teaches: Literal["all", "tags", "classes", "cuts"] = "all"
     generated: bool = False
+    cuts: tuple[int, ...] = ()
 
 
 def _with_misheard(
@@ -62,18 +64,18 @@ def _with_misheard(
     return sorted(spans, key=lambda span: span.start)
 
 
-def transcript_spans(data: DataDir, key: str, domain: Domain) -> list[Span]:
+def transcript_spans(transcript: Transcript, domain: Domain) -> list[Span]:
     """Return the span of each value in the transcript, from its tags or else by matching."""
-    text, items = data.text.get(key, ""), data.semantic.get(key, [])
+    text, items, tagged, now, is_hypothesis = transcript
     units = tokenize(text, domain.language)
-    words, now = [unit.text for unit in units], data.now.get(key, FIXED_NOW)
-    if key in data.untranscribed and key not in data.spans:
-        located = locate_labels(items, words, domain.ontology, now, is_hypothesis=True)
-        return _with_misheard(located, tuple(words), domain, now)
-    if key not in data.spans:
-        return locate_labels(items, words, domain.ontology, now).spans
+    words = [unit.text for unit in units]
+    if tagged is None:
+        located = locate_labels(items, words, domain.ontology, now, is_hypothesis=is_hypothesis)
+        return (
+            _with_misheard(located, tuple(words), domain, now) if is_hypothesis else located.spans
+        )
     spans = []
-    for span in in_units(data.spans[key], units):
+    for span in in_units(tagged, units):
         key_of_span = match_key(
             text[units[span.start].start : units[span.end - 1].end], domain.language
         )
@@ -134,29 +136,33 @@ def hypothesis_spans(
     return sorted(found, key=lambda span: span.start)
 
 
-def _examples(
-    utterances: Iterable[Utterance], data: DataDir, domain: Domain, is_transcript: bool
-) -> Iterator[Example]:
-    for utterance in utterances:
-        key, items = utterance.key, data.semantic.get(utterance.key, [])
-        reference = tokens(data.text.get(key, ""), domain.language)
-        spans = transcript_spans(data, key, domain)
-        paths = utterance.graph.nbest(TRAINING_PATHS)
-        mass = sum(probability for _, probability in paths)
-        for path, probability in paths:
-            if not path:
-                continue
+def _sentences(utterance: Utterance) -> Iterator[tuple[Sentence, float]]:
+    """Yield the likeliest paths that have words, each with its share."""
+    paths = utterance.graph.nbest(TRAINING_PATHS)
+    mass = sum(probability for _, probability in paths)
+    for path, probability in paths:
+        if path:
+            yield Sentence(path, utterance.context, utterance.acoustic), probability / mass
+
+
+def _examples(parted: Parted, text: str, domain: Domain, is_transcript: bool) -> Iterator[Example]:
+    """Yield an example for each path of each part, and of a whole that has several parts."""
+    key = parted.whole.key
+    for sentence, share in _sentences(parted.whole) if parted.cuts else ():
+        cuts = project(parted.cuts, tokens(text, domain.language), sentence.tokens)
+        yield Example(key, sentence, [], [], share, "cuts", cuts=tuple(cuts))
+    for part, transcript in parted.parts:
+        reference = tokens(transcript.text, domain.language)
+        spans = transcript_spans(transcript, domain)
+        for sentence, share in _sentences(part):
             found = (
                 spans
                 if is_transcript
-                else hypothesis_spans(spans, reference, path, domain, utterance.now)
+                else hypothesis_spans(spans, reference, sentence.tokens, domain, part.now)
             )
             tagged = {span.label for span in found}
-            sentence = Sentence(path, utterance.context, utterance.acoustic)
-            classes = [item for item in items if item not in tagged]
-            yield Example(
-                key, sentence, found, classes, probability / mass, generated=key in data.generated
-            )
+            classes = [item for item in transcript.items if item not in tagged]
+            yield Example(key, sentence, found, classes, share)
 
 
 def read_examples(
@@ -168,8 +174,12 @@ def read_examples(
         if not data.semantic:
             raise InputError(f"{data.path} has no semantic table to learn from.")
         for source in settings.train_on:
-            utterances = training.utterances(source, name)
-            examples += _examples(utterances, data, training.domain, source == TRANSCRIPT)
+            for parted in training.parted(source, name):
+                key = parted.whole.key
+                own = _examples(
+                    parted, data.text.get(key, ""), training.domain, source == TRANSCRIPT
+                )
+                examples += (each._replace(generated=key in data.generated) for each in own)
     if not examples:
         raise InputError(f"the {' and '.join(sets)} set has no sentences.")
     return examples

@@ -38,7 +38,9 @@ class Sentence(NamedTuple):
 class Vocabulary(msgspec.Struct):
     """The names of a network's rows and columns. Row 0 of each input is the unknown one.
 
-    Tag 0 is O, and label `k` has the tags `2k + 1` (B) and `2k + 2` (I).
+    Tag 0 is O, and label `k` has the tags `2k + 1` (B) and `2k + 2` (I). With `one_intent`, a
+    sentence that means anything has just one. `prototypes` give each class vector's intents, as
+    indices of `classes`, and `topics` counts those outside the domain.
     """
 
     tokens: list[str]
@@ -49,6 +51,9 @@ class Vocabulary(msgspec.Struct):
     labels: list[Item]
     classes: list[Item]
     one_intent: bool
+    prototypes: list[list[int]] = []
+    topics: int = 0
+    has_cuts: bool = False
 
     def likely(self, probabilities: NDArray[np.floating]) -> list[int]:
         """Return the classes that are likely enough to weigh. With `one_intent`, the best is."""

@@ -36,13 +36,15 @@ class FocusDecoder(SoftmaxDecoder):
     def loss(self, states: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         return tag_loss(self.scores(states, tags), tags, mask)
 
-    def decode(self, states: Tensor, mask: Tensor, beam: int) -> tuple[Tensor, Tensor]:
+    def decode(
+        self, states: Tensor, mask: Tensor, beam: int, bias: Tensor | float = 0.0
+    ) -> tuple[Tensor, Tensor]:
         """Run beam search on the whole batch at once. Marginals come from the final beam."""
         rows, steps, size = states.shape
         count, lstm = self.output.out_features, dict(self.lstm.named_parameters())
         # A state's share of the gates is the same for every hypothesis, so it is computed once.
-        bias = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]
-        from_state = nn.functional.linear(states, lstm["weight_ih_l0"][:, :size], bias)
+        shift = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]
+        from_state = nn.functional.linear(states, lstm["weight_ih_l0"][:, :size], shift)
         from_tag = nn.functional.linear(self.tags.weight, lstm["weight_ih_l0"][:, size:])
         hidden, cell = (part[:, None] for part in self._first_state(states))
         totals = states.new_zeros(rows, 1)
@@ -57,7 +59,7 @@ class FocusDecoder(SoftmaxDecoder):
             cell = forget.sigmoid() * cell + enter.sigmoid() * new.tanh()
             hidden = leave.sigmoid() * cell.tanh()
             step = torch.where(
-                mask[:, t, None, None], self.output(hidden).log_softmax(dim=2), ended
+                mask[:, t, None, None], (self.output(hidden) + bias).log_softmax(dim=2), ended
             )
             options = (totals[:, :, None] + step).flatten(1)
             totals, chosen = options.topk(min(beam, options.shape[1]))

@@ -1,6 +1,7 @@
 """One encoder under a tag decoder and a sentence classifier (Li 2019, figure 1)."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +11,7 @@ from slu.tagging.decoders import SoftmaxDecoder
 from slu.tagging.encoder import BlstmEncoder, Encoder, dropout
 from slu.tagging.features import Batch, Vocabulary
 from slu.tagging.focus import FocusDecoder
+from slu.tagging.prototypes import PrototypeClassifier
 from slu.tagging.settings import NetworkSettings
 
 DECODERS: dict[str, type[SoftmaxDecoder]] = {
@@ -20,15 +22,43 @@ DECODERS: dict[str, type[SoftmaxDecoder]] = {
 _ATTENTION = 32
 
 
+class Targets(NamedTuple):
+    """A row of -1 is unknown. The last class is that of a sentence that means nothing."""
+
+    tags: Tensor
+    classes: Tensor
+    cuts: Tensor
+
+
+class Decoded(NamedTuple):
+    """The best tags, then probabilities: of each tag, each class, the domain, and each cut."""
+
+    tags: Tensor
+    marginals: Tensor
+    classes: Tensor
+    in_domain: Tensor
+    cuts: Tensor
+
+
+def _has_quick_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
 class SentenceClassifier(nn.Module):
     """Scores each class from the states, pooled by attention from the last one."""
 
-    def __init__(self, size: int, classes: int) -> None:
+    def __init__(self, size: int, vocabulary: Vocabulary) -> None:
         super().__init__()
+        classes = vocabulary.classes
+        self.rivals = [
+            k for k, item in enumerate(classes) if vocabulary.one_intent and not item.slot
+        ]
         self.query = nn.Linear(size, _ATTENTION)
         self.key = nn.Linear(size, _ATTENTION, bias=False)
         self.energy = nn.Linear(_ATTENTION, 1, bias=False)
-        self.output = nn.Linear(size, classes)
+        self.output = nn.Linear(size, len(classes))
         # Most classes are absent from most sentences.
         nn.init.constant_(self.output.bias, -3)
 
@@ -39,6 +69,36 @@ class SentenceClassifier(nn.Module):
         energies = self.energy((self.key(states) + self.query(last)[:, None]).tanh())
         weights = energies.masked_fill(~batch.mask[:, :, None], -torch.inf).softmax(dim=1)
         scores: Tensor = self.output((weights * states).sum(dim=1))
+        return scores
+
+    def loss(self, states: Tensor, batch: Batch, classes: Tensor) -> Tensor:
+        return _binary_loss(self(states, batch), classes[:, :-1], classes[:, :-1] >= 0)
+
+    def probabilities(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Return each class's probability, and that of the domain: of any intent, if one is due."""
+        classes = self(states, batch).sigmoid()
+        if not self.rivals:
+            return classes, states.new_ones(len(states))
+        return classes, classes[:, self.rivals].sum(dim=1).clamp(max=1)
+
+
+def _binary_loss(scores: Tensor, targets: Tensor, is_known: Tensor) -> Tensor:
+    return nn.functional.binary_cross_entropy_with_logits(
+        scores, targets, is_known, reduction="sum"
+    )
+
+
+class CutDetector(nn.Module):
+    """Scores a cut before each token, from its state and the one before."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.output = nn.Linear(size, 2)
+        nn.init.constant_(self.output.bias, -2)
+
+    def forward(self, states: Tensor) -> Tensor:
+        after, before = self.output(states).unbind(dim=2)
+        scores: Tensor = after + nn.functional.pad(before[:, :-1], (1, 0), value=-10)
         return scores
 
 
@@ -56,23 +116,43 @@ class Network(nn.Module):
         else:
             self.encoder = BlstmEncoder(vocabulary, settings)
         self.decoder = DECODERS[settings.decoder](self.encoder.size, 2 * len(vocabulary.labels) + 1)
-        classes = len(vocabulary.classes)
-        self.classifier = SentenceClassifier(self.encoder.size, classes) if classes else None
+        self.classifier: PrototypeClassifier | SentenceClassifier | None = None
+        if vocabulary.prototypes:
+            self.classifier = PrototypeClassifier(self.encoder.sentence_size, vocabulary)
+        elif vocabulary.classes:
+            self.classifier = SentenceClassifier(self.encoder.size, vocabulary)
+        self.cutter = CutDetector(self.encoder.size) if vocabulary.has_cuts else None
 
-    def encode(self, batch: Batch) -> Tensor:
-        return dropout(self.encoder(batch), self.rate, self.training)
+    def encode(self, batch: Batch, is_quick: bool = False) -> Tensor:
+        """Return each token's state. `is_quick` allows half precision, where that is faster."""
+        device = batch.mask.device
+        # Only a transformer is large enough to gain from it.
+        half = is_quick and not isinstance(self.encoder, BlstmEncoder)
+        with torch.autocast(device.type, torch.bfloat16, half and _has_quick_bfloat16(device)):
+            states = self.encoder(batch).float()
+        return dropout(states, self.rate, self.training)
 
-    def loss(self, states: Tensor, batch: Batch, tags: Tensor, classes: Tensor) -> Tensor:
-        """Return the loss of the tags and the classes, summed over the batch."""
-        loss = self.decoder.loss(states, tags, batch.mask)
+    def loss(self, states: Tensor, batch: Batch, targets: Targets) -> Tensor:
+        """Return the loss of the tags, the classes and the cuts, summed over the batch."""
+        rows, loss = targets.tags[:, 0] >= 0, states.new_zeros(())
+        if rows.all():
+            loss = self.decoder.loss(states, targets.tags, batch.mask)
+        elif rows.any():
+            loss = self.decoder.loss(states[rows], targets.tags[rows], batch.mask[rows])
         if self.classifier:
-            scores = self.classifier(states, batch)
-            loss = loss + nn.functional.binary_cross_entropy_with_logits(
-                scores, classes, classes >= 0, reduction="sum"
-            )
+            loss = loss + self.classifier.loss(states, batch, targets.classes)
+        if self.cutter:
+            is_known = batch.mask & (targets.cuts >= 0)
+            loss = loss + _binary_loss(self.cutter(states), targets.cuts, is_known)
         return loss
 
-    def decode(self, states: Tensor, batch: Batch, beam: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Return the tags, the tag marginals and the class probabilities."""
-        classes = self.classifier(states, batch).sigmoid() if self.classifier else states[:, 0, :0]
-        return *self.decoder.decode(states, batch.mask, beam), classes
+    def decode(self, states: Tensor, batch: Batch, beam: int) -> Decoded:
+        classes, in_domain = states[:, 0, :0], states.new_ones(len(states))
+        if self.classifier:
+            classes, in_domain = self.classifier.probabilities(states, batch)
+        cuts = self.cutter(states).sigmoid() if self.cutter else states[:, :0, 0]
+        head = self.classifier
+        bias = head.tag_bias(states, batch) if isinstance(head, PrototypeClassifier) else 0.0
+        return Decoded(
+            *self.decoder.decode(states, batch.mask, beam, bias), classes, in_domain, cuts
+        )

@@ -8,7 +8,13 @@ from slu.schema import Count, Positive, Settings, Share, Weight
 
 Rate = Annotated[float, Meta(gt=0, le=1)]
 Names = Annotated[tuple[str, ...], Meta(min_length=1)]
-BILM = "bilm"
+BILM, AUTO = "bilm", "auto"
+
+
+def default_encoder(language: str) -> str:
+    is_english = language.partition("-")[0] == "en"
+    name = "all-MiniLM-L6-v2" if is_english else "paraphrase-multilingual-MiniLM-L12-v2"
+    return f"sentence-transformers/{name}"
 
 
 class EmbeddingSettings(Settings, frozen=True):
@@ -41,7 +47,7 @@ class Adaptation(Settings, frozen=True):
 class PretrainedEncoder(Settings, frozen=True):
     """A Hugging Face encoder in place of the BLSTM. Its embeddings are not trained."""
 
-    model: str
+    model: str = AUTO
     learning_rate: Rate = 5e-5
     frozen_layers: Count = 0
 
@@ -100,8 +106,14 @@ class NetworkSettings(Settings, frozen=True):
         return NetworkSettings(**{name: getattr(self, name) for name in names})
 
 
-class TaggerSettings(NetworkSettings, frozen=True):
-    error_elimination: bool = False
-    ensemble: Positive = 1
+class SystemSettings(NetworkSettings, frozen=True):
+    """The settings of every system that has a network."""
+
     beam: Positive = 4
     paths: Positive = 10
+    rejection: Share = 0.5
+
+
+class TaggerSettings(SystemSettings, frozen=True):
+    error_elimination: bool = False
+    ensemble: Positive = 1

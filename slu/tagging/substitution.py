@@ -2,11 +2,13 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from slu.domain.elimination import Domain
 from slu.domain.numerals import is_code
+from slu.domain.ontology import Slot
+from slu.domain.quantities import FIXED_NOW
 from slu.domain.tags import Span
 from slu.domain.text import join, tokens
 from slu.errors import InputError
@@ -26,6 +28,14 @@ _STRANGE_VALUES, _STRANGE_GAPS = 0.25, 0.3
 _PARTS = 0.25
 _TYPED_PHRASES = 500
 _SPELT_CODES = 0.7
+# An open slot with fewer values than this gets new ones: by the grammar that reads most of those it
+# has, and by similar words.
+_FEW_VALUES = 100
+_BY_TYPE, _SIMILAR = 0.4, 0.5
+# The share of a template's open values that start with a listed one: "garden hose".
+_COMPOUNDS = 0.15
+
+type Similar = Callable[[str], Sequence[str]]
 
 
 def _in_runs(code: str, rng: random.Random) -> str:
@@ -34,7 +44,11 @@ def _in_runs(code: str, rng: random.Random) -> str:
 
 
 class Substitution:
-    def __init__(self, examples: Iterable[Example], domain: Domain) -> None:
+    def __init__(
+        self, examples: Iterable[Example], domain: Domain, similar: Similar | None = None
+    ) -> None:
+        """`similar` gives the words that a pretrained encoder finds nearest to one."""
+        self.similar = similar
         self.language, self.slots = domain.language, domain.ontology.slots
         outside: set[str] = set()
         self.values: dict[str | None, list[Sentence]] = defaultdict(list)
@@ -64,6 +78,12 @@ class Substitution:
                 self.spelt_share[slot] = (
                     _SPELT_CODES if are_codes else spelt[slot] / (uses[slot] + 1)
                 )
+        self.listed = [list(index.forms) for index, _ in domain.closed]
+        self.scarce = {
+            name
+            for name, slot in self.slots.items()
+            if similar and slot.open and len(set(self.values.get(name, ()))) < _FEW_VALUES
+        }
         if has_grammar(self.language):
             self._add_typed(domain)
 
@@ -71,12 +91,27 @@ class Substitution:
         """Make half of each typed slot's phrases, or more, those of its grammar."""
         rng = random.Random(0)
         for name, slot in domain.ontology.slots.items():
-            if slot.type and (seen := self.values.get(name)):
+            seen = self.values.get(name)
+            if seen and name in self.scarce and not slot.type:
+                self._add_by_type(seen, rng)
+            elif seen and slot.type:
                 reader = slot_reader(slot, self.language)
                 # A range may be too narrow for the grammar to hit.
                 with suppress(InputError):
                     drawn = [self._tokens(reader.generate(rng)[0]) for _ in range(_TYPED_PHRASES)]
                     self.values[name] = drawn + rng.sample(seen, min(len(seen), len(drawn)))
+
+    def _add_by_type(self, seen: list[Sentence], rng: random.Random) -> None:
+        """Add the short phrases of a type, if it reads most of an open slot's values."""
+        for kind in ("number", "date", "time", "duration"):
+            reader = slot_reader(Slot(type=kind), self.language)
+            if 2 * sum(bool(reader.read(join(each), FIXED_NOW)) for each in seen) > len(seen):
+                drawn = (self._tokens(reader.generate(rng)[0]) for _ in range(_TYPED_PHRASES))
+                short = [each for each in drawn if len(each) <= max(map(len, seen))]
+                seen[:] = (
+                    rng.choices(seen, k=int(len(short) / _BY_TYPE) - len(short)) + short or seen
+                )
+                return
 
     def _tokens(self, text: str) -> Sentence:
         return tuple(tokens(text, self.language))
@@ -117,7 +152,19 @@ class Substitution:
         if is_generated and name in self.named and rng.random() < _PARTS:
             return rng.choice([old[:1], old[-1:]])
         if (name in self.forms or self.values.get(name)) and rng.random() < _SWAPPED:
-            return self._draw(name, rng) or old
+            old = self._draw(name, rng) or old
+        if self.similar and name in self.scarce and rng.random() < _SIMILAR:
+            at = rng.randrange(len(old))
+            old = (*old[:at], rng.choice(self.similar(old[at]) or old[at:][:1]), *old[at + 1 :])
+        if (
+            self.similar
+            and is_generated
+            and slot
+            and slot.open
+            and self.listed
+            and rng.random() < _COMPOUNDS
+        ):
+            return (*self._tokens(rng.choice(rng.choice(self.listed))), old[-1])
         return old
 
     def _padded(self, gap: Sentence, beside: Sequence[Span], rng: random.Random) -> Sentence:

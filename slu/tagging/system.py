@@ -46,6 +46,8 @@ class TaggedPath(NamedTuple):
     spans: list[Span]
     confidences: list[float]
     votes: list[Vote]
+    in_domain: float = 1.0
+    cuts: Sequence[float] = ()
 
 
 class TaggerSystem:
@@ -57,9 +59,7 @@ class TaggerSystem:
         self, settings: TaggerSettings, domain: Domain, directory: Path, device: str
     ) -> None:
         self.settings, self.domain = settings, domain
-        self.ensemble = ensemble.Ensemble(
-            ensemble.load_networks(directory, settings.ensemble, domain, device)
-        )
+        self.ensemble = ensemble.Ensemble(ensemble.load_networks(directory, domain, device))
         self.vocabulary = self.ensemble.vocabulary
         self.instantiator = Instantiator(domain)
 
@@ -75,7 +75,7 @@ class TaggerSystem:
         text, units = utterance.written(path.tokens, self.domain.language)
         if not path.prediction:
             return TaggedPath(path.probability, text, [], [], [])
-        tags, marginals, classes = path.prediction
+        tags, marginals, classes, in_domain, cuts = path.prediction
         chosen = marginals[range(len(tags)), tags].tolist()
         tagged, now = self.vocabulary.spans(tags), utterance.now
         spans = self.instantiator.whole_spans(tagged, path.tokens, now)
@@ -95,7 +95,7 @@ class TaggerSystem:
             for k in self.vocabulary.likely(classes)
             if (item := resolve_label(self.vocabulary.classes[k], self.domain.ontology, now))
         ]
-        return TaggedPath(path.probability, text, spans, confidences, votes)
+        return TaggedPath(path.probability, text, spans, confidences, votes, in_domain, cuts)
 
     def _span_votes(
         self, text: str, spans: list[Span], confidences: list[float], now: datetime
@@ -173,4 +173,5 @@ class TaggerSystem:
             # Another path may have the value that this one garbles.
             if words not in valued and (len(paths) == 1 or label not in filled):
                 parse.unknown.append(ScoredItem(label, words, confidence))
-        return parse
+        parse.in_domain, parse.cuts = sum(p.probability * p.in_domain for p in paths), top.cuts
+        return parse.unless_outside(self.settings.rejection)

@@ -25,11 +25,13 @@ _TOKENS_PER_BATCH = 2048
 
 
 class Prediction(NamedTuple):
-    """The best tags, every tag's probability at each token, and each class's probability."""
+    """One sentence's part of what the network has `Decoded`."""
 
     tags: list[int]
     marginals: NDArray[np.float32]
     classes: NDArray[np.float32]
+    in_domain: float = 1.0
+    cuts: Sequence[float] = ()
 
 
 def by_length(lengths: Sequence[int], budget: int = _TOKENS_PER_BATCH) -> Iterator[list[int]]:
@@ -42,6 +44,10 @@ def by_length(lengths: Sequence[int], budget: int = _TOKENS_PER_BATCH) -> Iterat
         batch.append(index)
     if batch:
         yield batch
+
+
+def read_vocabulary(directory: Path) -> Vocabulary:
+    return convert(read_json(directory / VOCABULARY), Vocabulary, directory / VOCABULARY)
 
 
 class Tagger:
@@ -60,7 +66,7 @@ class Tagger:
     @classmethod
     def load(cls, directory: Path, domain: Domain, device: str) -> "Tagger":
         settings = convert(read_json(directory / SETTINGS), NetworkSettings, directory / SETTINGS)
-        vocabulary = convert(read_json(directory / VOCABULARY), Vocabulary, directory / VOCABULARY)
+        vocabulary = read_vocabulary(directory)
         with torch.random.fork_rng(devices=[]):
             tagger = cls(vocabulary, settings, domain, device, directory / "encoder")
         try:
@@ -91,10 +97,10 @@ def _mean(
     """Return the mean probabilities, with the tags of the member that they support most."""
     if len(outputs) == 1:
         return outputs[0]
-    tags, marginals, classes = map(np.array, zip(*outputs, strict=True))
+    tags, marginals, *others = map(np.array, zip(*outputs, strict=True))
     marginals, rows = marginals.mean(axis=0), np.arange(len(mask))
     support = (marginals[rows[:, None], np.arange(mask.shape[1]), tags] * mask).sum(axis=2)
-    return tags[support.argmax(axis=0), rows], marginals, classes.mean(axis=0)
+    return tags[support.argmax(axis=0), rows], marginals, *(each.mean(axis=0) for each in others)
 
 
 @torch.inference_mode()
@@ -110,7 +116,9 @@ def predict(
             batch = member.featuriser.rebatch(batch) if outputs else batch
             decoded = member.network.decode(member.network.encode(batch), batch, beam)
             outputs.append([each.numpy(force=True) for each in decoded])
-        tags, *others = _mean(outputs, batch.mask.numpy(force=True))
-        for k, path, marginals, classes in zip(indices, tags.tolist(), *others, strict=True):
-            found[k] = Prediction(path[: lengths[k]], marginals[: lengths[k]], classes)
+        tags, marginals, classes, in_domain, cuts = _mean(outputs, batch.mask.numpy(force=True))
+        for row, (k, path) in enumerate(zip(indices, tags.tolist(), strict=True)):
+            size = lengths[k]
+            own = marginals[row, :size], classes[row], float(in_domain[row])
+            found[k] = Prediction(path[:size], *own, cuts[row, :size].tolist())
     return [found[k] for k in range(len(sentences))]

@@ -1,18 +1,19 @@
 """From training examples to a network's vocabulary, and to the targets of its loss."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
-from torch import Tensor
 
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
 from slu.domain.locate import is_spoken
 from slu.domain.privacy import shared
+from slu.tagging.background import topics
 from slu.tagging.examples import Example
 from slu.tagging.features import Featuriser, Vocabulary, context_names, pooled, subwords
+from slu.tagging.network import Targets
 from slu.tagging.settings import NetworkSettings
 
 log = logging.getLogger(__name__)
@@ -36,9 +37,23 @@ def choose_classes(examples: Sequence[Example], domain: Domain) -> list[Item]:
     return sorted(classes, key=str)
 
 
-def has_one_intent(examples: Iterable[Example]) -> bool:
-    """Tell whether every sentence has exactly one item without a slot, as intent corpora do."""
-    return set(Counter(sum(item.slot is None for item in e.classes) for e in examples)) == {1}
+def _intents(example: Example) -> tuple[Item, ...]:
+    return tuple(sorted((item for item in example.classes if item.slot is None), key=str))
+
+
+def kind_of(example: Example) -> tuple[Item, ...]:
+    """Return what picks an example's class vector: its intents, or else its first label, if any."""
+    items = [*(span.label for span in example.spans), *example.classes]
+    return _intents(example) or tuple(item.label for item in items[:1])
+
+
+def list_kinds(examples: Iterable[Example]) -> list[tuple[Item, ...]]:
+    return sorted(set(map(kind_of, examples)) - {()}, key=str)
+
+
+def count_intents(examples: Iterable[Example]) -> set[int]:
+    """Return how many intents the examples that mean something have."""
+    return {len(_intents(each)) for each in examples if each.spans or each.classes}
 
 
 def collect_vocabulary(
@@ -61,6 +76,8 @@ def collect_vocabulary(
     # Slots that read the same phrases share their features.
     typed = domain.ontology.typed.items()
     lexicons += {(slot.type, slot.range, slot.pattern): name for name, slot in typed}.values()
+    classes, has_prototypes = choose_classes(examples, domain), bool(settings.encoder)
+    kinds = list_kinds(examples) if has_prototypes else []
     return Vocabulary(
         tokens=["", *sorted(words)],
         subwords=["", *sorted(kept_parts)],
@@ -68,15 +85,17 @@ def collect_vocabulary(
         lexicons=lexicons if settings.lexicon_features else [],
         acoustic_size=0 if settings.acoustic == "none" else len(pooled(sentences[0], settings)),
         labels=sorted({span.label.label for e in examples for span in e.spans}, key=str),
-        classes=choose_classes(examples, domain),
-        one_intent=has_one_intent(examples),
+        classes=classes,
+        one_intent=count_intents(examples) == {1},
+        prototypes=[[classes.index(i) for i in kind if i.slot is None] for kind in kinds],
+        topics=(len(topics(domain.language)) + 1) * has_prototypes,
     )
 
 
-def targets(featuriser: Featuriser, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
-    """Return the tags, and the sentence classes, which are -1 where they are unknown."""
+def targets(featuriser: Featuriser, examples: Sequence[Example]) -> Targets:
     tags = np.zeros((len(examples), max(len(e.sentence.tokens) for e in examples)), np.int64)
-    classes = np.zeros((len(examples), len(featuriser.class_ids)), np.float32)
+    classes = np.zeros((len(examples), len(featuriser.class_ids) + 1), np.float32)
+    cuts = np.zeros(tags.shape, np.float32)
     for row, example in enumerate(examples):
         for start, end, item in example.spans:
             if (label := featuriser.label_ids.get(item.label)) is not None:
@@ -85,5 +104,8 @@ def targets(featuriser: Featuriser, examples: Sequence[Example]) -> tuple[Tensor
         for item in example.classes:
             if item in featuriser.class_ids:
                 classes[row, featuriser.class_ids[item]] = 1
-    classes[[example.borrowed for example in examples]] = -1
-    return featuriser.tensor(tags), featuriser.tensor(classes)
+        classes[row, -1] = not (example.spans or example.classes)
+        cuts[row, [at for at in example.cuts if at < len(example.sentence.tokens)]] = 1
+    for name, table in (("tags", tags), ("classes", classes), ("cuts", cuts)):
+        table[[example.teaches not in ("all", name) for example in examples]] = -1
+    return Targets(featuriser.tensor(tags), featuriser.tensor(classes), featuriser.tensor(cuts))

@@ -17,10 +17,15 @@ from slu.tagging.examples import Example
 from slu.tagging.features import pooled
 from slu.tagging.loop import Loop
 from slu.tagging.settings import BILM, NetworkSettings
+from slu.tagging.starting import start_classes
 from slu.tagging.tagger import Tagger, by_length
 from slu.tagging.targets import targets
 from slu.tagging.training_set import TrainingSet
 from slu.tagging.word2vec import EDGE_WORD, Vectors, read_vectors
+
+# Class vectors start near their places, and a pretrained encoder's states are easily swamped by
+# our own features. So both move at this share of the heads' rate.
+_CLASS_RATE = 0.25
 
 
 @torch.inference_mode()
@@ -31,8 +36,8 @@ def evaluate(tagger: Tagger, examples: Sequence[Example]) -> dict[str, float]:
         chosen = [examples[index] for index in indices]
         batch = tagger.featuriser.batch([example.sentence for example in chosen])
         states = network.encode(batch)
-        loss += float(network.loss(states, batch, *targets(tagger.featuriser, chosen)))
-        tags, _, classes = network.decode(states, batch, 1)
+        loss += float(network.loss(states, batch, targets(tagger.featuriser, chosen)))
+        tags, _, classes, *_ = network.decode(states, batch, 1)
         for example, path, row in zip(chosen, tags.tolist(), classes.cpu().numpy(), strict=True):
             expected = [span._replace(label=span.label.label) for span in example.spans]
             spans = vocabulary.spans(path[: len(example.sentence.tokens)])
@@ -91,17 +96,20 @@ def _fit(
         for number, chosen in rng.sample(batches, len(batches)):
             featuriser, network = taggers[number].featuriser, taggers[number].network
             batch = featuriser.batch([example.sentence for example in chosen])
-            with torch.autocast("cuda", torch.bfloat16, enabled=half):
-                states = network.encode(batch).float()
-            loss = network.loss(states, batch, *targets(featuriser, chosen))
+            states = network.encode(batch, is_quick=True)
+            loss = network.loss(states, batch, targets(featuriser, chosen))
             yield (
                 loss + adversary(states, batch, number) if adversary else loss
             ) / settings.batch_size
 
-    # Only a transformer is large enough to gain from half precision.
-    half = (
-        bool(settings.encoder) and device.startswith("cuda") and torch.cuda.is_bf16_supported(False)
-    )
+    start_classes(taggers[0], sets[0])
+    rates = {}
+    if settings.encoder:
+        rates = {
+            "0.encoder.model.": settings.encoder.learning_rate,
+            "0.classifier.vectors": _CLASS_RATE * settings.learning_rate,
+            "0.encoder.features.": _CLASS_RATE * settings.learning_rate,
+        }
     Loop(
         model,
         losses,
@@ -113,7 +121,7 @@ def _fit(
         settings.weight_decay,
         settings.averaging,
         settings.clip,
-        {"0.encoder.model.": settings.encoder.learning_rate} if settings.encoder else {},
+        rates,
     ).run(directory)
 
 
@@ -151,11 +159,11 @@ def train(
     each[0].public = each[0].public | vectors.keys()
     vocabulary = each[0].vocabulary()
     if fold:
-        # All folds keep the whole set's labels and classes, so that their outputs can be averaged.
+        # A fold only gives evidence, which needs the whole set's labels and classes, and no cuts.
         folds = training.folds(fold[1])
         each[0].examples = [e for e in each[0].examples if folds[e.key] != fold[0]]
-        seen = each[0].vocabulary()
-        vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords)
+        seen, each[0].learns_cuts = each[0].vocabulary(), False
+        vocabulary = replace(vocabulary, tokens=seen.tokens, subwords=seen.subwords, has_cuts=False)
     sources = [TrainingSet.of_source(settings, Path(path)) for path in settings.adapt.sources]
     each[0].donors = [example for training_set in sources for example in training_set.examples]
     torch.manual_seed(training.seed)

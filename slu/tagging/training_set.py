@@ -11,18 +11,23 @@ from msgspec.structs import replace
 
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
+from slu.domain.items import Item
 from slu.domain.ontology import Ontology
 from slu.graph.settings import TRANSCRIPT
+from slu.tagging.background import Background
 from slu.tagging.examples import Example, read_examples
 from slu.tagging.features import Vocabulary
+from slu.tagging.joining import draw_joined, is_command
 from slu.tagging.loop import shuffled_batches
 from slu.tagging.settings import NetworkSettings
-from slu.tagging.substitution import Substitution
-from slu.tagging.targets import collect_vocabulary
+from slu.tagging.substitution import Similar, Substitution
+from slu.tagging.targets import collect_vocabulary, count_intents, list_kinds
 
 # A small set is repeated to this size, so that an epoch has enough steps to be worth judging.
 _LEAST_EPOCH = 800
 _BORROWED_AN_EPOCH = 300
+# Sentences from outside the domain, as a share of an epoch's own.
+_BACKGROUND = 0.25
 
 
 def _draw(examples: Sequence[Example], rng: random.Random) -> list[Example]:
@@ -39,13 +44,27 @@ class TrainingSet:
     public: set[str] = field(default_factory=set)
     # Other domains' examples, whose values may stand in the slots of the same name.
     donors: list[Example] = field(default_factory=list)
+    # Sentences of several groups, whose parts are among `examples`.
+    wholes: list[Example] = field(default_factory=list)
+    learns_cuts: bool = False
+    # For class vectors: the kinds of sentence, their names as sentences, and general talk.
+    kinds: list[tuple[Item, ...]] = field(default_factory=list)
+    names: list[Example] = field(default_factory=list)
+    background: Background | None = None
+    similar: Similar | None = None
 
     @classmethod
     def read(cls, settings: NetworkSettings, training: Training) -> "TrainingSet":
         training = training.restricted(settings.train_sets, settings.train_limit)
-        held_out = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
-        examples = read_examples(settings, training, training.sets)
-        return cls(settings, training.domain, examples, held_out, training.listed_words)
+        valid = _draw(read_examples(settings, training, ["valid"]), random.Random(0))
+        every = read_examples(settings, training, training.sets)
+        examples, held_out = ([e for e in each if not e.cuts] for each in (every, valid))
+        found = cls(settings, training.domain, examples, held_out, training.listed_words)
+        found.wholes = [each for each in every if each.cuts]
+        # Where the labels give two intents with no groups, an answer must do so too.
+        are_commands = any(map(is_command, examples)) and max(count_intents(examples)) == 1
+        found.learns_cuts = bool(found.wholes) or are_commands
+        return found
 
     @classmethod
     def of_source(cls, settings: NetworkSettings, data: Path) -> "TrainingSet":
@@ -66,18 +85,20 @@ class TrainingSet:
         return cls(settings, Domain(Ontology(each[0].domain.language)), examples, held_out, public)
 
     def vocabulary(self) -> Vocabulary:
-        return collect_vocabulary(self.examples, self.settings, self.domain, self.public)
+        found = collect_vocabulary(self.examples, self.settings, self.domain, self.public)
+        self.kinds = self.kinds or list_kinds(self.examples)
+        return replace(found, has_cuts=self.learns_cuts)
 
     @cached_property
     def _substitution(self) -> Substitution:
-        return Substitution(self.examples + self.donors, self.domain)
+        return Substitution(self.examples + self.donors, self.domain, self.similar)
 
     @cached_property
     def _borrowed(self) -> list[Example]:
         """The donors that use only our tags. Training on them keeps the common slots learnt."""
         labels = {span.label.label for example in self.examples for span in example.spans}
         return [
-            each._replace(borrowed=True)
+            each._replace(teaches="tags")
             for each in self.donors
             if self.settings.acoustic == "none" and {s.label.label for s in each.spans} <= labels
         ]
@@ -87,6 +108,11 @@ class TrainingSet:
         drawn = drawn * math.ceil(_LEAST_EPOCH / len(drawn))
         if rate := self.settings.substitution:
             drawn = [self._substitution.apply(example, rate, rng) for example in drawn]
+        own = list(drawn)
+        if self.learns_cuts:
+            drawn += draw_joined(own, self.domain.language, rng) + _draw(self.wholes, rng)
+        if self.background:
+            drawn += self.background.draw(int(_BACKGROUND * len(own)), own, rng) + self.names
         drawn += rng.sample(self._borrowed, min(_BORROWED_AN_EPOCH, len(self._borrowed)))
         return shuffled_batches(
             drawn, lambda e: len(e.sentence.tokens), self.settings.batch_size, rng

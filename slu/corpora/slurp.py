@@ -1,0 +1,88 @@
+"""SLURP (Bastianelli et al., 2020), with MASSIVE's English text where its `train` is absent."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from slu.corpora.datadir import Corpus, Turn
+from slu.corpora.records import unmark
+from slu.domain.items import Item
+from slu.domain.tags import tag_text
+from slu.errors import InputError
+from slu.files import read_lines
+from slu.kaldi.nbest import Hypothesis
+
+_ONE_BEST = "experiments/predictions/multi_slurp_hermit_predictions.jsonl"
+
+
+def _rows(path: Path) -> Iterator[dict[str, Any]]:
+    if not path.is_file():
+        raise InputError(f"there is no {path}. Give the folder that holds dataset/slurp/.")
+    for number, line in read_lines(path):
+        try:
+            yield json.loads(line)
+        except ValueError:
+            raise InputError(f"{path}:{number}: expected one JSON object on each line.") from None
+
+
+def _turn(row: dict[str, Any]) -> Turn:
+    """Read a row of either corpus. SLURP's own `intent` field is not what is scored."""
+    is_massive = "annot_utt" in row
+    key = f"{int(row['id' if is_massive else 'slurp_id']):05}"
+    intent = row["intent"] if is_massive else f"{row['scenario']}_{row['action']}"
+    marked = row["annot_utt" if is_massive else "sentence_annotation"]
+    text, spans = unmark(" ".join(marked.lower().split()))
+    items = [Item(intent), *(label.with_value(text[start:end]) for start, end, label in spans)]
+    return Turn(key, key, text, items, tags=tag_text(text, spans))
+
+
+def _recordings(root: Path) -> Iterator[Turn]:
+    """Yield a turn for each test recording that has a 1-best. With no such file, each sentence."""
+    rows = _rows(root / "dataset/slurp/test.jsonl")
+    if not (root / _ONE_BEST).exists():
+        yield from map(_turn, rows)
+        return
+    one_best = {row["file"]: row["text"] for row in _rows(root / _ONE_BEST)}
+    for row in rows:
+        turn = _turn(row)
+        for name in (each["file"] for each in row["recordings"] if each["file"] in one_best):
+            hyps = {"given": [Hypothesis(one_best[name])]}
+            yield replace(turn, key=f"{turn.key}-{Path(name).stem}", hyps=hyps)
+
+
+def _few_shot(sets: dict[str, list[Turn]], path: Path) -> dict[str, list[Turn]]:
+    """Train on the listed rows alone. Sentences of any other scenario then mean nothing."""
+    keys = {f"{int(line):05}" for _, line in read_lines(path)}
+    train = [turn for turn in sets["train"] if turn.key in keys]
+
+    def scenario(turn: Turn) -> str:
+        return turn.meaning.items[0].act.partition("_")[0]
+
+    known = set(map(scenario, train))
+    scored = {"dev": sets["valid"], "test": sets["test"]}
+    return {"train": train} | {
+        name: [
+            turn
+            if scenario(turn) in known
+            else replace(turn, items=[], tags=tag_text(turn.text or "", []))
+            for turn in turns
+        ]
+        for name, turns in scored.items()
+    }
+
+
+def read(root: Path, shots: str = "") -> Corpus:
+    """Read the corpus. `shots` names a file in it that lists the ids of the rows to train on."""
+    own = root / "dataset/slurp/train.jsonl"
+    try:
+        rows = _rows(own if own.exists() else root / "massive/en-US.jsonl")
+        sets = {
+            "train": [_turn(row) for row in rows if row.get("partition", "train") == "train"],
+            "valid": list(map(_turn, _rows(root / "dataset/slurp/devel.jsonl"))),
+            "test": list(_recordings(root)),
+        }
+    except KeyError as error:
+        raise InputError(f"{root}: a row lacks the field {error}.") from None
+    return Corpus("en", _few_shot(sets, root / shots) if shots else sets)

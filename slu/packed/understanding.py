@@ -1,0 +1,77 @@
+"""From utterances to parses: a system, the templates, groups, and the whole's confidence."""
+
+import logging
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from slu.domain.elimination import Domain
+from slu.domain.parse import Parameters, Parse
+from slu.errors import InputError
+from slu.graph.cutting import cut
+from slu.graph.utterance import Utterance
+from slu.packed.groups import Grouping, likely_cuts
+from slu.packed.templates import TemplateMatcher
+from slu.scoring.calibration import rescale
+
+if TYPE_CHECKING:
+    from slu.corpora.utterances import System
+
+log = logging.getLogger(__name__)
+
+# The tuned parameters that calibrate a whole meaning's confidence.
+WHOLE_SCALE = ("whole_slope", "whole_bias")
+
+
+def _empty(utterance: Utterance, fault: str) -> Parse:
+    log.warning("%s counts as empty: %s", utterance.key, fault)
+    return Parse(utterance.text, extra={"error": fault})
+
+
+class Understanding(NamedTuple):
+    """Without `templates` the system answers alone, even a sentence that a template gives."""
+
+    system: "System"
+    domain: Domain
+    grouping: Grouping
+    parameters: Parameters
+    templates: TemplateMatcher | None = None
+
+    def parse(self, batch: Sequence[Utterance]) -> list[Parse]:
+        """Parse each utterance. A bad one is reported, and counts as empty."""
+        wholes = self.read(batch)
+        parted = [
+            cut(each, each.graph.best(), cuts, self.domain.language) if cuts else []
+            for each, cuts in zip(batch, (likely_cuts(p.cuts) for p in wholes), strict=True)
+        ]
+        parses = iter(self.read([part for parts in parted for part, _ in parts]))
+        return [
+            self.grouping.joined(
+                whole, list(zip(islice(parses, len(parts)), (at for _, at in parts), strict=True))
+            )
+            for whole, parts in zip(wholes, parted, strict=True)
+        ]
+
+    def read(self, batch: Sequence[Utterance]) -> list[Parse]:
+        """Parse each utterance as one part."""
+        parses = []
+        for utterance, parse in zip(batch, self._understand(batch), strict=True):
+            items, fits = parse.items, self.domain.ontology.fits
+            parse.scored_items = [each for each in parse.scored_items if fits(each.item, items)]
+            parse.unknown = [each for each in parse.unknown if fits(each.item, items)]
+            if "error" not in parse.extra and WHOLE_SCALE[0] in self.parameters:
+                scale = (self.parameters[name] for name in WHOLE_SCALE)
+                parse.calibrated = float(rescale(parse.confidence, *scale))
+            parses.append(self.templates.correct(utterance, parse) if self.templates else parse)
+        return parses
+
+    def _understand(self, batch: Sequence[Utterance]) -> list[Parse]:
+        good = [each for each in batch if not each.fault]
+        try:
+            parses = iter(self.system.understand(good, self.parameters) if good else ())
+        except InputError as error:
+            if len(batch) == 1:
+                return [_empty(batch[0], str(error))]
+            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            return [parse for half in halves for parse in self._understand(half)]
+        return [_empty(each, each.fault) if each.fault else next(parses) for each in batch]

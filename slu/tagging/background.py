@@ -1,0 +1,51 @@
+"""Sentences from outside the domain, so that a network can learn to give no items.
+
+`outside/` has general talk by topic. The topics that the domain itself covers are found with the
+pretrained encoder, and left out.
+"""
+
+import random
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from slu.domain.elimination import Domain
+from slu.domain.text import tokens
+from slu.schema import read_yaml
+from slu.tagging.examples import Example
+from slu.tagging.features import Sentence
+
+_FOLDER = Path(__file__).with_name("outside")
+# The share of small talk that gets a listed value in place of a word, since that proves nothing.
+_WITH_VALUE = 0.4
+_TALK = ("talk", "feelings")
+
+
+@cache
+def topics(language: str) -> dict[str, list[tuple[str, ...]]]:
+    """Return each topic's sentences: the English ones, and any in the language."""
+    found: dict[str, list[tuple[str, ...]]] = {}
+    for name in dict.fromkeys(["en", language.partition("-")[0]]):
+        path = _FOLDER / f"{name}.yaml"
+        for topic, sentences in (read_yaml(path) if path.exists() else {}).items():
+            found.setdefault(topic, []).extend(tuple(tokens(each, name)) for each in sentences)
+    return found
+
+
+class Background:
+    """Draws examples that mean nothing. Each borrows the context and acoustics of a real one."""
+
+    def __init__(self, kept: Sequence[tuple[str, tuple[str, ...]]], domain: Domain) -> None:
+        self.kept, self.language = kept, domain.language
+        self.lists = [list(index.forms) for index, _ in domain.closed]
+
+    def draw(self, count: int, like: Sequence[Example], rng: random.Random) -> list[Example]:
+        drawn = []
+        for topic, words in rng.sample(self.kept, min(count, len(self.kept))):
+            if self.lists and topic.endswith(_TALK) and rng.random() < _WITH_VALUE:
+                value = tokens(rng.choice(rng.choice(self.lists)), self.language)
+                at = rng.randrange(len(words) // 2, len(words))
+                words = (*words[:at], *value, *words[at + 1 :])
+            sentence = Sentence(words, *rng.choice(like).sentence[1:])
+            drawn.append(Example("", sentence, [], [], teaches="classes"))
+        return drawn
