@@ -8,7 +8,9 @@ catalogue:
   linker:
     base: pretrained_linker
     encoder: {learning_rate: 0.0002}
-    epochs: 5
+    epochs: 4
+    averaging: 0.998
+    substitution: 0.3
     # Every request of this corpus is in the domain.
     rejection: 0
 

@@ -5,6 +5,7 @@ corpus:
 catalogue:
   linker:
     encoder: {learning_rate: 0.0001}
-    epochs: 4
+    averaging:
+    substitution:
     rejection:
 published: []
