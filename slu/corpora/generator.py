@@ -110,7 +110,10 @@ class Generator:
         share = self.settings.held_out * (len(values) >= _FEWEST_TO_HOLD_OUT)
         held = self.random.sample(values, int(share * len(values)))
         unseen = set(held)
-        return _pools([form for form, value in forms.items() if value not in unseen], held)
+        # Nobody says a name such as LIVING_ROOM, if the value has other forms.
+        has_others = {value for form, value in forms.items() if form != value}
+        said = (form for form in forms if "_" not in form or form not in has_others)
+        return _pools([form for form in said if forms[form] not in unseen], held)
 
     def _draw_phrase(self, name: str, set_name: str) -> str:
         """Draw a listed form of a slot, or a phrase of its type's grammar."""

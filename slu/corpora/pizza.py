@@ -92,9 +92,7 @@ def _slot(path: Path) -> Slot:
         synonyms.setdefault(" ".join(match[2].replace(",", " ").split()), []).append(
             match[1].strip()
         )
-    # Nobody says SEVEN_UP: such a value is only ever reached through its phrases.
-    unspoken = tuple(value for value in synonyms if "_" in value or value.endswith("SIZE"))
-    return Slot(tuple(value for value in synonyms if value not in unspoken), synonyms, unspoken)
+    return Slot(tuple(synonyms), synonyms)
 
 
 def read(root: Path, train: str = "dev") -> Corpus:

@@ -57,7 +57,7 @@ def fit_trees(
         "num_threads": 1,
         "verbosity": -1,
     }
-    prior = features[:, PRIOR]
+    prior = features[:, PRIOR].copy()
     # No tree splits on a column of zeros.
     is_hidden = [group in settings.without for group in GROUPS.values()]
     data = lightgbm.Dataset(

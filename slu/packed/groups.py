@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -12,21 +12,31 @@ from slu.domain.meaning import Meaning
 from slu.domain.parse import Parse
 from slu.domain.tags import Span
 
-_CUT = 0.5
+_WORTH_TRYING, _SURE = 0.1, 0.999
 
 
 def _labels(items: Iterable[Item]) -> set[Item]:
     return {item.label for item in items}
 
 
-def likely_cuts(probabilities: Sequence[float]) -> list[int]:
-    """Return the likely cuts. Neighbours share their probability, and only the best one cuts."""
-    padded = [0.0, 0.0, *probabilities[1:], 0.0]
-    return [
-        at
-        for at in range(1, len(probabilities))
-        if padded[at] < padded[at + 1] >= padded[at + 2] and sum(padded[at : at + 3]) > _CUT
-    ]
+def likely_cuts(probabilities: Sequence[float], joints: Container[int]) -> dict[int, float]:
+    """Return the cuts that are worth trying, each with its probability and its neighbours'.
+
+    Of neighbours the likeliest cuts, or the one at a connective, which `joints` lists.
+    """
+    padded, found = [0.0, 0.0, *probabilities[1:], 0.0], {}
+    for at in range(1, len(probabilities)):
+        total = min(sum(padded[at : at + 3]), _SURE)
+        if padded[at] < padded[at + 1] >= padded[at + 2] and total > _WORTH_TRYING:
+            place = next((k for k in (at, at - 1, at + 1) if k and k in joints), at)
+            found[place] = total
+    return {at: p for at, p in found.items() if p > 0.5 or p == max(found.values())}
+
+
+def _belief(parse: Parse) -> float:
+    """Return the probability that an utterance has its likeliest intent."""
+    intents = (each.confidence for each in parse.scored_items if each.item.slot is None)
+    return parse.in_domain * max(intents, default=1.0) if parse.items else 1 - parse.in_domain
 
 
 class Grouping(msgspec.Struct, omit_defaults=True):
@@ -60,11 +70,15 @@ class Grouping(msgspec.Struct, omit_defaults=True):
             return parse
         return replace(self._merged(parse.text, [(parse, 0)]), extra=parse.extra)
 
-    def joined(self, whole: Parse, parts: Sequence[tuple[Parse, int]]) -> Parse:
+    def joined(self, whole: Parse, parts: Sequence[tuple[Parse, int]], cut: float) -> Parse:
         """Return one parse from those of the parts, each with its place in the whole's text.
 
-        The whole's own stands, unless the parts give two groups, or one where it gives nothing.
+        The whole's own stands, unless the parts give two groups, or one where it gives nothing. The
+        probability of the `cut` is weighed with how sure the whole and the parts are of their intents.
         """
+        apart = cut * math.prod(_belief(parse) for parse, _ in parts) ** (2 / max(2, len(parts)))
+        if not parts or apart <= (1 - cut) * _belief(whole):
+            return self.lone(whole)
         meant = [own for parse, _ in parts if (own := self._own(parse))]
         are_groups = all(any(k.slot is None or k in self.inside for k in own) for own in meant)
         if len(meant) > 1 and are_groups:

@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from slu.domain.connectives import connective_starts
 from slu.domain.elimination import Domain
 from slu.domain.parse import Parameters, Parse
 from slu.errors import InputError
@@ -39,17 +39,17 @@ class Understanding(NamedTuple):
 
     def parse(self, batch: Sequence[Utterance]) -> list[Parse]:
         """Parse each utterance. A bad one is reported, and counts as empty."""
-        wholes = self.read(batch)
-        parted = [
-            cut(each, each.graph.best(), cuts, self.domain.language) if cuts else []
-            for each, cuts in zip(batch, (likely_cuts(p.cuts) for p in wholes), strict=True)
-        ]
-        parses = iter(self.read([part for parts in parted for part, _ in parts]))
+        wholes, language = self.read(batch), self.domain.language
+        parted: list[tuple[list[tuple[Utterance, int]], float]] = []
+        for utterance, whole in zip(batch, wholes, strict=True):
+            words = utterance.graph.best() if whole.cuts else ()
+            cuts = likely_cuts(whole.cuts, connective_starts(words, language))
+            parts = cut(utterance, words, sorted(cuts), language) if cuts else []
+            parted.append((parts, max(cuts.values(), default=0)))
+        parses = iter(self.read([part for parts, _ in parted for part, _ in parts]))
         return [
-            self.grouping.joined(
-                whole, list(zip(islice(parses, len(parts)), (at for _, at in parts), strict=True))
-            )
-            for whole, parts in zip(wholes, parted, strict=True)
+            self.grouping.joined(whole, [(next(parses), at) for _, at in parts], probability)
+            for whole, (parts, probability) in zip(wholes, parted, strict=True)
         ]
 
     def read(self, batch: Sequence[Utterance]) -> list[Parse]:
