@@ -34,7 +34,10 @@ def main(copy: Path, rows: list[frozenset[str]]) -> None:
     shutil.copytree("exp/slu/linker/seed1", copy, ignore=shutil.ignore_patterns("decode_*"))
     settings = Description.read(copy).typed_settings()
     training = Training(Domain.load(copy / "lang"), Workspace(Path("data"), Path("exp/graphs")), 1)
-    training.parts = [copy / f"network{fold + 1}" for fold in range(settings.folds)]
+    folds = [
+        f"exp/networks/linker/seed1_fold{k + 1}of{settings.folds}" for k in range(settings.folds)
+    ]
+    training.parts = [copy / "network1", *map(Path, folds)]
     expected = training.data().resolved(training.domain.ontology)
     one_intent = read_json(copy / "network1/vocabulary.json")["one_intent"]
 
@@ -54,7 +57,7 @@ def main(copy: Path, rows: list[frozenset[str]]) -> None:
         ]
         counts = (
             count(
-                expected[each.utterance.key],
+                expected[each.utterance.key].items,
                 [c.item for c, _ in choose(each.each, row, DEFAULTS["confidence"], one_intent)],
             )
             for each, row in plain

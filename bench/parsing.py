@@ -17,7 +17,6 @@ import transformers
 import slu
 from bench.places import enlarge
 from slu.kaldi.nbest import read_nbest
-from slu.packed.description import Description
 
 BERT = "google-bert/bert-base-chinese"
 
@@ -52,12 +51,6 @@ def main(work: Path) -> None:
             BERT, lambda text: bert(**tokenizer(text, return_tensors="pt")), texts[:120]
         )
     print(f"{theirs / ours:.1f} times as fast")
-    lean = _copy(work, "lean")
-    description = Description.read(lean)
-    description.settings["kept_networks"] = 1
-    description.write(lean)
-    quicker = measure("parse, kept_networks: 1", slu.load(lean).parse, texts)
-    print(f"{theirs / quicker:.1f} times as fast")
     if not (work / "bench/lang").exists():
         enlarge(work / "data/lang", work / "bench/lang")
     large = _copy(work, "large")

@@ -17,7 +17,7 @@ from bench.openfst_model import acceptor, lexical_model, whole_model
 from bench.timing import Timed, timed
 from slu.concepts.system import ConceptSystem
 from slu.corpora.datadir import DataDir
-from slu.domain.items import Item, write_semantic
+from slu.domain.items import Item, format_items
 from slu.files import read_lines
 from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
@@ -38,7 +38,7 @@ def _slu_decode(folder: Path, name: str, graphs: Graphs, contexts: Contexts) -> 
         {key: " ".join(each.best()) for key, each in graphs.items()},
     )
     write_table(folder / "data/all/utt2spk", dict.fromkeys(graphs, "speaker"))
-    write_semantic(folder / "data/all/context", contexts)
+    write_table(folder / "data/all/context", {k: format_items(c) for k, c in contexts.items()})
     options = "--input", name, "--graphs", folder / "graphs" / name / "all"
     return timed(
         "slu", "decode", *options, folder / "model", folder / "data/all", folder / "decoded"

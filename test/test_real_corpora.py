@@ -5,7 +5,8 @@ import json
 import pytest
 
 import slu
-from slu.domain.items import Item, read_semantic
+from slu.domain.items import Item
+from slu.domain.meaning import read_meanings
 from slu.kaldi.nbest import read_nbest
 
 pytestmark = pytest.mark.slow
@@ -36,8 +37,8 @@ def test_catslu(run, tmp_path):
     lists = read_nbest(tmp_path / "data/dev/hyps/given")
     answers = slu.load(tmp_path / "exp/model").parse_many(each[0].text for each in lists.values())
     found = [[Item(i["act"], i["slot"], i["value"]) for i in each["items"]] for each in answers]
-    decoded = read_semantic(tmp_path / "exp/slu/linker/seed1/decode_given/dev/semantic")
-    assert found == list(decoded.values())
+    decoded = read_meanings(tmp_path / "exp/slu/linker/seed1/decode_given/dev/semantic")
+    assert found == [each.items for each in decoded.values()]
 
 
 def test_mtod(run):

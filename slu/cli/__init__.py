@@ -15,6 +15,7 @@ from slu.messages import Formatter
 
 COMMANDS = {
     "parse": "understand sentences with a packed model",
+    "suggest": "pick the logged utterances that are most worth labelling",
     "read-value": "read numbers, dates, times, durations or codes",
     "validate": "report every fault of a data directory",
     "fix": "mend a data directory, keeping a backup",

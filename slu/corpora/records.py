@@ -19,6 +19,8 @@ from slu.kaldi.nbest import Hypothesis
 
 SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".txt")
 MARKUP = re.compile(r"\[\s*([^\[\]:]+?)\s*:\s*([^\[\]]+?)\s*\]")
+# What a spreadsheet would run, after any apostrophes that already prevent that.
+_FORMULA = re.compile(r"'*[-=+@]")
 # Each field's names, the preferred first.
 _FIELDS = {
     "sentence": (
@@ -56,6 +58,12 @@ def _cell(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
+def as_cell(text: str) -> str:
+    """Return a cell that a spreadsheet takes for text, and that is read back here as `text`."""
+    text = MARKUP.sub(lambda match: f"({match[0][1:-1]})", " ".join(text.split()))
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
 def _fields(row: Mapping[str, Any]) -> Record:
     named = {re.sub(r"[\s-]+", "_", name.strip().lower()): value for name, value in row.items()}
     return {
@@ -66,12 +74,13 @@ def _fields(row: Mapping[str, Any]) -> Record:
     }
 
 
-def _has_words(record: Record) -> bool:
-    """Return whether there is a sentence, or a recogniser's output with labels."""
-    return "sentence" in record or ("asr" in record and bool({"labels", "intent"} & record.keys()))
+def _has_words(record: Record, needs_labels: bool) -> bool:
+    """Return whether there is a sentence, or a recogniser's output with any labels it needs."""
+    is_labelled = bool({"labels", "intent"} & record.keys())
+    return "sentence" in record or ("asr" in record and (is_labelled or not needs_labels))
 
 
-def _sheet(path: Path) -> Iterator[tuple[int, Record]]:
+def _sheet(path: Path, needs_labels: bool) -> Iterator[tuple[int, Record]]:
     """Yield the rows under the header, the first row that names a column of sentences."""
     lines = io.StringIO(read_text(path))
     for start, line in enumerate(lines, 1):
@@ -80,7 +89,9 @@ def _sheet(path: Path) -> Iterator[tuple[int, Record]]:
             for mark in "\t;,|"
         )
         found = [
-            (mark, names) for mark, names in headers if _has_words(_fields(dict.fromkeys(names)))
+            (mark, names)
+            for mark, names in headers
+            if _has_words(_fields(dict.fromkeys(names)), needs_labels)
         ]
         if not found:
             continue
@@ -96,7 +107,8 @@ def _sheet(path: Path) -> Iterator[tuple[int, Record]]:
                         f"more cells than columns. Put quotes around a cell that holds {mark!r}"
                     )
                 if any(cell.strip() for cell in row) and row != header:
-                    cells = [*row, *[""] * len(header)]
+                    cells = [c.removeprefix("'") if _FORMULA.match(c) else c for c in row]
+                    cells += [""] * len(header)
                     yield start + rows.line_num, _fields(dict(zip(header, cells, strict=False)))
         except csv.Error as error:
             raise InputError(f"{path}:{start + rows.line_num}: {error}.") from None
@@ -152,8 +164,6 @@ def unmark(marked: str) -> tuple[str, list[Span]]:
 
 
 def _turn(record: Record, key: str, folder: Path) -> Turn:
-    if not _has_words(record):
-        raise InputError('there is no "sentence", nor "asr" with "labels".')
     text, spans = unmark(" ".join(_cell(record.get("sentence")).split()))
     key = "_".join(_cell(record.get("id")).split()) or key
     turn = Turn(key, "_".join(_cell(record.get("speaker")).split()) or key, text)
@@ -187,24 +197,32 @@ def _turn(record: Record, key: str, folder: Path) -> Turn:
     return turn
 
 
+def read_turns(path: Path, name: str, needs_labels: bool = True) -> Iterator[tuple[str, Turn]]:
+    """Yield each turn with the set that its row names, or else `name`."""
+    if "json" in path.suffix.lower():
+        rows = _json_lines(path)
+    else:
+        rows = _marked_lines(path) if is_markup(path) else _sheet(path, needs_labels)
+    for count, (number, record) in enumerate(rows, 1):
+        try:
+            if not _has_words(record, needs_labels):
+                raise InputError('there is no "sentence", nor "asr" with "labels".')
+            set_name = str(record.get("set") or name).strip().lower()
+            if needs_labels and set_name not in SET_NAMES:
+                raise InputError(
+                    f"there is no set '{set_name}'. {suggest(set_name, SET_NAMES.values())}"
+                )
+            yield set_name, _turn(record, f"{name}{count:06}", path.parent)
+        except InputError as error:
+            raise InputError(f"{path}:{number}: {error}") from None
+
+
 def read_files(files: Mapping[str, Path]) -> dict[str, list[Turn]]:
     """Read each file as the set that it is listed under, unless a row names its own."""
     sets: dict[str, list[Turn]] = {}
     for name, path in files.items():
-        suffix = path.suffix.lower()
-        reader = _json_lines if "json" in suffix else _marked_lines if is_markup(path) else _sheet
-        for count, (number, record) in enumerate(reader(path), 1):
-            try:
-                set_name = str(record.get("set") or name).strip().lower()
-                if set_name not in SET_NAMES:
-                    raise InputError(
-                        f"there is no set '{set_name}'. {suggest(set_name, SET_NAMES.values())}"
-                    )
-                sets.setdefault(SET_NAMES[set_name], []).append(
-                    _turn(record, f"{name}{count:06}", path.parent)
-                )
-            except InputError as error:
-                raise InputError(f"{path}:{number}: {error}") from None
+        for set_name, turn in read_turns(path, name):
+            sets.setdefault(SET_NAMES[set_name], []).append(turn)
     turns = [turn for each in sets.values() for turn in each]
     if not any(turn.meaning.items for turn in sets.get("train", turns)):
         path = files.get("train") or next(iter(files.values()))

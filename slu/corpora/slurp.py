@@ -1,6 +1,7 @@
 """SLURP (Bastianelli et al., 2020), with MASSIVE's English text where its `train` is absent."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,8 @@ from slu.errors import InputError
 from slu.files import read_lines
 from slu.kaldi.nbest import Hypothesis
 
+# SLURP's reference values and its recogniser both write "today 's".
+_CLITIC = re.compile(r"(?<=\w)'(?:s|m|d|ll|re|ve)\b")
 _ONE_BEST = "experiments/predictions/multi_slurp_hermit_predictions.jsonl"
 
 
@@ -33,7 +36,7 @@ def _turn(row: dict[str, Any]) -> Turn:
     key = f"{int(row['id' if is_massive else 'slurp_id']):05}"
     intent = row["intent"] if is_massive else f"{row['scenario']}_{row['action']}"
     marked = row["annot_utt" if is_massive else "sentence_annotation"]
-    text, spans = unmark(" ".join(marked.lower().split()))
+    text, spans = unmark(" ".join(_CLITIC.sub(r" \g<0>", marked.lower()).split()))
     items = [Item(intent), *(label.with_value(text[start:end]) for start, end, label in spans)]
     return Turn(key, key, text, items, tags=tag_text(text, spans))
 

@@ -36,6 +36,7 @@ from slu.linking.trees import Floats
 from slu.linking.unseen import Labelled, vary
 from slu.tagging.ensemble import Ensemble, copy_networks
 from slu.tagging.tagger import Tagger, read_vocabulary
+from slu.tagging.training_set import MOST_GENERATED
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +73,10 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
                 for u, transcript in parted.parts
                 if not parted.whole.fault
             ]
+    generated = [each for each in found if each.written is not None]
+    if settings.encoder and len(generated) > MOST_GENERATED:
+        found = [each for each in found if each.written is None]
+        found += random.Random(0).sample(generated, MOST_GENERATED)
     return found
 
 
@@ -132,6 +137,7 @@ def out_of_fold(
             if not utterances:
                 continue
             tagger = Tagger.load(training.parts[fold + 1], domain, training.device)
+            tagger.is_quick = True
             sources = Sources(Ensemble([tagger]), confusions, concepts, classifier, packed)
             generated = CandidateGenerator(settings, domain, sources).generate(
                 each.utterance for each in utterances

@@ -73,8 +73,8 @@ class Grouping(msgspec.Struct, omit_defaults=True):
     def joined(self, whole: Parse, parts: Sequence[tuple[Parse, int]], cut: float) -> Parse:
         """Return one parse from those of the parts, each with its place in the whole's text.
 
-        The whole's own stands, unless the parts give two groups, or one where it gives nothing. The
-        probability of the `cut` is weighed with how sure the whole and the parts are of their intents.
+        The whole's own stands, unless the parts give two groups, or one where it gives nothing.
+        The probability of the `cut` is weighed with how sure each reading is of its intents.
         """
         apart = cut * math.prod(_belief(parse) for parse, _ in parts) ** (2 / max(2, len(parts)))
         if not parts or apart <= (1 - cut) * _belief(whole):

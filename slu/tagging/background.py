@@ -18,7 +18,6 @@ from slu.tagging.features import Sentence
 _FOLDER = Path(__file__).with_name("outside")
 # The share of small talk that gets a listed value in place of a word, since that proves nothing.
 _WITH_VALUE = 0.4
-_TALK = ("talk", "feelings")
 
 
 @cache
@@ -42,7 +41,7 @@ class Background:
     def draw(self, count: int, like: Sequence[Example], rng: random.Random) -> list[Example]:
         drawn = []
         for topic, words in rng.sample(self.kept, min(count, len(self.kept))):
-            if self.lists and topic.endswith(_TALK) and rng.random() < _WITH_VALUE:
+            if self.lists and topic.endswith("talk") and rng.random() < _WITH_VALUE:
                 value = tokens(rng.choice(rng.choice(self.lists)), self.language)
                 at = rng.randrange(len(words) // 2, len(words))
                 words = (*words[:at], *value, *words[at + 1 :])

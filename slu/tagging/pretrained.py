@@ -163,6 +163,9 @@ class TransformerEncoder(Encoder):
             batch.mask.device
         )
         padded = ids.masked_fill(ids < 0, self.tokenizer.pad_token_id or 0)
+        if self.training and self.tokenizer.mask_token_id is not None:
+            is_hidden = torch.rand(ids.shape, device=ids.device) < self.inputs.settings.word_dropout
+            padded = padded.masked_fill(is_hidden, self.tokenizer.mask_token_id)
         output = self.model(
             input_ids=padded, attention_mask=(ids >= 0).long(), output_hidden_states=self.reads_all
         )

@@ -60,6 +60,8 @@ class Tagger:
         saved: Path | None = None,
     ) -> None:
         self.vocabulary = vocabulary
+        # Half precision makes a prediction depend a little on its batch, so only training uses it.
+        self.is_quick = False
         self.featuriser = Featuriser(vocabulary, settings, domain, device)
         self.network = Network(vocabulary, settings, saved).to(device)
 
@@ -114,7 +116,8 @@ def predict(
         outputs: list[list[NDArray[Any]]] = []
         for member in members:
             batch = member.featuriser.rebatch(batch) if outputs else batch
-            decoded = member.network.decode(member.network.encode(batch), batch, beam)
+            states = member.network.encode(batch, member.is_quick)
+            decoded = member.network.decode(states, batch, beam)
             outputs.append([each.numpy(force=True) for each in decoded])
         tags, marginals, classes, in_domain, cuts = _mean(outputs, batch.mask.numpy(force=True))
         for row, (k, path) in enumerate(zip(indices, tags.tolist(), strict=True)):

@@ -25,6 +25,8 @@ from slu.tagging.targets import collect_vocabulary, count_intents, list_kinds
 
 # A small set is repeated to this size, so that an epoch has enough steps to be worth judging.
 _LEAST_EPOCH = 800
+# Sentences from templates are much alike, so a pretrained encoder reads only so many at a time.
+MOST_GENERATED = 1000
 _BORROWED_AN_EPOCH = 300
 # Sentences from outside the domain, as a share of an epoch's own.
 _BACKGROUND = 0.25
@@ -106,6 +108,10 @@ class TrainingSet:
     def batches(self, rng: random.Random) -> list[list[Example]]:
         drawn = _draw(self.examples, rng) or self.examples
         drawn = drawn * math.ceil(_LEAST_EPOCH / len(drawn))
+        generated = [each for each in drawn if each.generated]
+        if self.settings.encoder and len(generated) > MOST_GENERATED:
+            drawn = [each for each in drawn if not each.generated]
+            drawn += rng.sample(generated, MOST_GENERATED)
         if rate := self.settings.substitution:
             drawn = [self._substitution.apply(example, rate, rng) for example in drawn]
         own = list(drawn)

@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 import slu
-from slu.domain.items import Item, read_semantic
+from slu.domain.items import Item
+from slu.domain.meaning import read_meanings
 from slu.errors import InputError
 from slu.kaldi.tables import read_table
 
@@ -54,8 +55,13 @@ def test_parse_equals_the_recipes_decoding_wherever_the_model_is(done, shell, tm
     lines = "\r\n".join([*texts.values(), "", "word " * 2000, "go to oslo"])
     answers = list(map(json.loads, shell("slu", "parse", model, input=lines).stdout.splitlines()))
     found = [[Item(i["act"], i["slot"], i["value"]) for i in each["items"]] for each in answers]
-    decoded = read_semantic(done.exp / "slu/crf_lf_ee/seed1/decode_transcript/dev/semantic")
-    assert found == [*decoded.values(), [], [], [Item("inform", "place", "Oslo")]]
+    decoded = read_meanings(done.exp / "slu/crf_lf_ee/seed1/decode_transcript/dev/semantic")
+    assert found == [
+        *(each.items for each in decoded.values()),
+        [],
+        [],
+        [Item("inform", "place", "Oslo")],
+    ]
     assert "the limit is 1000" in answers[-2]["error"]
     assert not [path for path in model.rglob("*") if path.suffix in (".pt", ".pkl", ".py")]
 

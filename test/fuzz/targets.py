@@ -26,8 +26,7 @@ else:
 
 with instrumented:
     from slu.corpora import generator
-    from slu.domain.items import format_items, read_semantic
-    from slu.domain.items import parse_items as parse
+    from slu.domain.meaning import parse_meaning, read_meanings
     from slu.errors import InputError
     from slu.graph.combine import combine
     from slu.graph.settings import InputSettings
@@ -67,13 +66,14 @@ generate: {train: 6, valid: 2, dev: 0, test: 2}
 sentences:
   - "<go> to {city} from [Roma](home) [anywhere](city=any)"
   - {text: "not {deny(city)} \\\\[", act: deny, weight: 2}
+  - "[to {city}](@leg) [and [{home}](@) | ]"
   - {text: that is all, items: bye()}
 """
 
 
 def items(path):
-    for found in read_semantic(path).values():
-        assert parse(format_items(found)) == found
+    for found in read_meanings(path).values():
+        assert parse_meaning(str(found)) == found
 
 
 def graphs(path):
@@ -93,7 +93,11 @@ def domain(path):
 
 
 TARGETS = {
-    "items": (items, "semantic", 'u1 a(); b(c=d e); f("g;"="\\u00e9")\nu2\n'),
+    "items": (
+        items,
+        "semantic",
+        'u1 a(); b(c=d e); f("g;"="\\u00e9")\nu2\nu3 {a; b(c=})}; {a}; d\n',
+    ),
     "slf": (graphs, "lat.txt", SLF),
     "kaldi-text": (graphs, "lat.txt", "u \n0 1 1 1,2,3_4\n0 1 2 0.5,1,\n1 2 0 0\n2 0,1,\n\nv\n0\n"),
     "kaldi-binary": (graphs, "lat.txt", BINARY),

@@ -32,9 +32,9 @@ SETTINGS = LinkerSettings(
 @pytest.fixture(scope="module")
 def folder(training, tmp_path_factory):
     folder = tmp_path_factory.mktemp("linker")
-    parts = [folder / "one", folder / "two"]
-    for fold, part in enumerate(parts):
-        train(SETTINGS, training, part, (fold, 2))
+    parts = [folder / "all", folder / "one", folder / "two"]
+    for fold, part in zip([None, (0, 2), (1, 2)], parts, strict=True):
+        train(SETTINGS, training, part, fold)
     LinkerSystem.train(SETTINGS, dataclasses.replace(training, parts=parts), folder)
     return folder
 
@@ -77,12 +77,10 @@ def test_a_candidate_under_the_threshold_is_listed_as_rejected(linker):
     assert strict.rejected == kept.scored_items != []
 
 
-def test_a_linker_can_keep_one_of_its_networks(training, folder, tmp_path):
-    settings, parts = replace(SETTINGS, kept_networks=1), [folder / "one", folder / "two"]
-    LinkerSystem.train(settings, dataclasses.replace(training, parts=parts), tmp_path)
-    assert [path.name for path in tmp_path.glob("network*")] == ["network1"]
-    lean = LinkerSystem(settings, training.domain, tmp_path, "cpu")
-    assert read(lean, "take me to berlyn").items == [Item("inform", "place", "Berlin")]
+def test_a_linker_packs_only_the_network_that_learnt_everything(folder):
+    (packed,) = folder.glob("network*")
+    weights = "weights.safetensors"
+    assert (packed / weights).read_bytes() == (folder / "all" / weights).read_bytes()
 
 
 def test_nothing_heard_means_nothing(linker):

@@ -63,9 +63,9 @@ def party(tmp_path_factory):
 @pytest.fixture(scope="module")
 def parse(party, tmp_path_factory):
     folder = tmp_path_factory.mktemp("linker")
-    parts = [folder / "one", folder / "two"]
-    for fold, part in enumerate(parts):
-        train(SETTINGS, party, part, (fold, 2))
+    parts = [folder / "all", folder / "one", folder / "two"]
+    for fold, part in zip([None, (0, 2), (1, 2)], parts, strict=True):
+        train(SETTINGS, party, part, fold)
     LinkerSystem.train(SETTINGS, dataclasses.replace(party, parts=parts), folder)
     linker = LinkerSystem(SETTINGS, party.domain, folder, "cpu")
 

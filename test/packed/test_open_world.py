@@ -80,7 +80,7 @@ def build(training, name, written):
     """Train and tune one kind of system, and return its directory."""
     folder = training.workspace.data.with_name(name)
     settings, kind = msgspec.convert(written, KINDS[name].settings), KINDS[name].load()
-    folds = {"tagger": [None], "linker": [(0, 2), (1, 2)]}.get(name, [])
+    folds = {"tagger": [None], "linker": [None, (0, 2), (1, 2)]}.get(name, [])
     training.parts = [folder.with_name(f"{name}{k}") for k in range(len(folds))]
     for part, fold in zip(training.parts, folds, strict=True):
         trainer.train(settings, training, part, fold)
@@ -89,7 +89,7 @@ def build(training, name, written):
     valid = list(training.utterances("transcript", "valid"))
     references = training.data("valid").resolved(training.domain.ontology)
     system = kind(settings, training.domain, folder, "cpu")
-    tuned = system.tune(valid, [references[each.key] for each in valid])
+    tuned = system.tune(valid, [references[each.key].items for each in valid])
     inputs = {"transcript": TunedInput(InputSettings(sources=["transcript"]), tuned)}
     Description(name, name, 1, written, inputs).write(folder)
     return folder

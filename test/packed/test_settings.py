@@ -69,6 +69,7 @@ NETWORK = {
     "patience": (1, {"epochs": 4, "patience": 0, "learning_rate": 1e-30}),
 }
 SEARCH = {"paths": (1, {"epochs": 3}), "beam": (1, {"decoder": "focus", "epochs": 3})}
+SEARCH |= {"rejection": (1, ENCODER | {"rejection": 0})}
 SCALES = "graph_scale word_scale value_scale concept_scale word_penalty concept_penalty"
 CASES = {
     "rule": {},
@@ -76,7 +77,6 @@ CASES = {
     "linker": SEARCH
     | {
         "folds": (3, {}),
-        "kept_networks": (1, {}),
         "without": (["tagger"], {}),
         "trees": (2, {}),
         "leaves": (2, {}),
@@ -183,9 +183,10 @@ class Bench:
             return output, (output / bilm.FILE).read_text()
         folds = getattr(settings, "folds", 0)
         parts = [
-            self.network(settings.network(), k * SEED_STRIDE + 1, (k, folds) if folds else None)
-            for k in range(folds or getattr(settings, "ensemble", 0))
+            self.network(settings.network(), k * SEED_STRIDE + 1, None)
+            for k in range(1 if folds else getattr(settings, "ensemble", 0))
         ]
+        parts += [self.network(settings.network(), 1, (k, folds)) for k in range(folds)]
         output, system_class = self._new(), KINDS[kind].load()
         system_class.train(settings, dataclasses.replace(self.training, parts=parts), output)
         system = system_class(settings, self.training.domain, output, "cpu")
@@ -243,7 +244,7 @@ def test_a_linkers_networks_get_every_network_setting():
 def test_every_part_of_the_linker_follows_the_choice_of_data(bench, key):
     plain, _ = bench.train("linker")
     changed, _ = bench.train("linker", nested(key, NETWORK[key][0]))
-    files = ["concepts.json", "ngrams.safetensors", "network2/weights.safetensors"]
+    files = ["concepts.json", "ngrams.safetensors", "network1/weights.safetensors"]
     for name in files + ["confusions.json", "memory.json"] * (key != "context"):
         assert (plain / name).read_bytes() != (changed / name).read_bytes(), name
 

@@ -10,6 +10,7 @@ catalogue:
     encoder: {learning_rate: 0.0002}
     epochs: 4
     averaging: 0.998
+    word_dropout: 0.1
     substitution: 0.3
     # Every request of this corpus is in the domain.
     rejection: 0

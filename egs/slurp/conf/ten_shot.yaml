@@ -6,6 +6,7 @@ catalogue:
   linker:
     encoder: {learning_rate: 0.0001}
     averaging:
+    word_dropout:
     substitution:
     rejection:
 published: []

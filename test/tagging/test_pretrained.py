@@ -1,0 +1,85 @@
+"""A pretrained encoder's class vectors, on a tiny random one. test_new_domain.py has a real one."""
+
+import random
+
+import pytest
+import torch
+import transformers
+from msgspec.structs import replace
+
+from slu.domain.items import Item
+from slu.domain.tags import Span
+from slu.schema import read_yaml
+from slu.tagging import background
+from slu.tagging.examples import Example
+from slu.tagging.features import Sentence
+from slu.tagging.joining import draw_joined
+from slu.tagging.settings import NetworkSettings, PretrainedEncoder, default_encoder
+from slu.tagging.tagger import Tagger
+from slu.tagging.trainer import train
+
+
+@pytest.fixture(scope="module")
+def settings(training, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    general = (word for each in background.topics("en").values() for s in each for word in s)
+    own = " ".join(training.data().text.values()).lower().split()
+    words = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *own, *general, "##s"])
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    config = transformers.BertConfig(vocab_size=len(words), intermediate_size=32, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    numbers = {word: number for number, word in enumerate(words)}
+    transformers.BertTokenizer(vocab=numbers).save_pretrained(folder)
+    encoder = PretrainedEncoder(str(folder), learning_rate=0.003)
+    return NetworkSettings(encoder=encoder, embeddings="none", dropout=0.1, epochs=3)
+
+
+@pytest.fixture(scope="module")
+def tagger(settings, training, tmp_path_factory):
+    train(settings, training, folder := tmp_path_factory.mktemp("network"))
+    return Tagger.load(folder, training.domain, "cpu")
+
+
+def test_it_tells_its_domain_from_general_talk_with_no_examples_of_that(tagger, training):
+    data = training.data("dev")
+    own = [tuple(text.lower().split()) for key, text in data.text.items() if data.semantic[key]]
+    other = ["my sister was in a terrible mood", "what is the capital of austria"]
+    inside, outside = (
+        [each.in_domain for each in tagger.predict(list(map(Sentence, sentences)))]
+        for sentences in (own, [tuple(each.split()) for each in other])
+    )
+    assert max(outside) < 0.5 < sum(inside) / len(inside)
+
+
+def test_a_sentence_is_read_alike_alone_and_beside_a_longer_one(tagger):
+    short, long = Sentence(("to", "oslos")), Sentence(("drive", "to", "rome") * 200)
+    alone, together = tagger.predict([short])[0], tagger.predict([long, short])[1]
+    assert together.marginals == pytest.approx(alone.marginals, abs=1e-4)
+    assert together.in_domain == pytest.approx(alone.in_domain, abs=1e-4)
+
+
+def test_a_resumed_training_equals_an_unbroken_one(settings, training, tmp_path):
+    for name, epochs in (("whole", 2), ("resumed", 1), ("resumed", 2)):
+        train(replace(settings, epochs=epochs), training, tmp_path / name)
+    whole, resumed = (tmp_path / name / "weights.safetensors" for name in ("whole", "resumed"))
+    assert whole.read_bytes() == resumed.read_bytes()
+
+
+def test_joined_commands_are_cut_where_each_ends_and_joined_values_are_not():
+    span = Span(1, 2, Item("inform", "x", "it"))
+    command = Example("u", Sentence(("do", "it", "now")), [span], [Item("do")])
+    drawn = draw_joined([command] * 200, "en", random.Random(0))
+    for example in drawn:
+        words = example.sentence.tokens
+        ends = [at + 1 for at, word in enumerate(words[:-1]) if word == "now"]
+        assert list(example.cuts) == ends
+    assert ("do", "it", "and", "it", "now") in {example.sentence.tokens for example in drawn}
+    assert {len(example.cuts) for example in drawn} == {0, 1, 2}
+
+
+def test_every_language_has_general_talk_under_the_english_topics(root):
+    for path in (root / "slu/tagging/outside").glob("*.yaml"):
+        assert read_yaml(path).keys() <= background.topics("en").keys()
+    assert background.topics("sw") == background.topics("en") != background.topics("zh")
+    assert default_encoder("en-us") == default_encoder("en") != default_encoder("es")
