@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from slu.asr.front_end import AudioFrontEnd
 
 type Heard = str | Sequence[str | tuple[str, float | None]] | WordGraph
-type Recording = PathLike | tuple[np.ndarray, int]
+type Recording = PathLike | bytes | tuple[np.ndarray, int]
 
 BATCH = 1000
 
@@ -46,8 +46,17 @@ BATCH = 1000
 def _evidence(heard: Heard) -> Evidence:
     if isinstance(heard, WordGraph):
         return heard
-    hypotheses = [heard] if isinstance(heard, str) else heard
-    return [Hypothesis(each) if isinstance(each, str) else Hypothesis(*each) for each in hypotheses]
+    try:
+        listed = [heard] if isinstance(heard, str) else heard
+        pairs = [(each, None) if isinstance(each, str) else each for each in listed]
+        found = [Hypothesis(text, None if score is None else float(score)) for text, score in pairs]
+    except (TypeError, ValueError):
+        found = None
+    if found is None or not all(isinstance(each.text, str) for each in found):
+        raise InputError(
+            f"{heard!r:.60} is not a sentence, nor a list of them or of (text, score)."
+        )
+    return found
 
 
 class Model:
@@ -84,9 +93,9 @@ class Model:
 
         `heard` is a sentence, an n-best list of sentences or of (sentence, log score) pairs, a word
         graph, or a mapping from recognisers' names to any of those. `context` is the system's
-        previous turn, such as `request(food)`. `audio` is a file, or samples and their rate. Beside
-        it, `heard` is what another recogniser made of the same speech. Dates such as "tomorrow"
-        count from `now`. `values` gives slots their lists for this call, in place of the model's.
+        previous turn, such as `request(food)`. `audio` is a file, a file's bytes, or samples and
+        their rate. Beside it, `heard` is what another recogniser made of the same speech. Dates
+        such as "tomorrow" count from `now`. `values` gives slots their lists for this call.
         """
         if isinstance(heard, os.PathLike):
             heard, audio = None, heard
@@ -109,6 +118,8 @@ class Model:
         now: datetime | None = None,
     ) -> Iterator[dict[str, Any]]:
         """Parse in batches. An utterance past a limit gives an `error` and no items."""
+        if isinstance(each, str):
+            raise InputError("parse_many takes several utterances. For one, call parse.")
         parse_items(context)  # A fault here is the caller's, and not one utterance's.
 
         def utterances() -> Iterator[Utterance]:

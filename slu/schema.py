@@ -69,12 +69,12 @@ def _check_size(text: str, path: PathLike) -> None:
             raise InputError(f"{path}: its aliases repeat past the limit of {MAX_REPEATED} values.")
 
 
-def read_yaml(path: PathLike) -> dict[str, Any]:
-    """Read a YAML mapping, keeping every scalar as a string."""
+def read_yaml_documents(path: PathLike) -> list[Any]:
+    """Read each document of a YAML file, keeping every scalar as a string."""
     text = read_text(path)
     try:
         _check_size(text, path)
-        document = yaml.load(text, _TextLoader) or {}
+        return [each for each in yaml.load_all(text, _TextLoader) if each]
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(
@@ -83,8 +83,12 @@ def read_yaml(path: PathLike) -> dict[str, Any]:
         ) from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: this is not valid YAML: {error}") from None
-    if not isinstance(document, dict):
-        raise InputError(f"{path}: expected 'key: value' lines at the top level.")
+
+
+def read_yaml(path: PathLike) -> dict[str, Any]:
+    document, *others = read_yaml_documents(path) or [{}]
+    if others or not isinstance(document, dict):
+        raise InputError(f"{path}: expected one document, of 'key: value' lines at the top level.")
     return document
 
 

@@ -105,6 +105,13 @@ def read_audio(
         )
 
 
+def as_audio(recording: PathLike | bytes | tuple[np.ndarray, int]) -> Audio:
+    """Return the audio of a file, of a file's bytes, or of samples and their rate."""
+    if isinstance(recording, bytes | bytearray):
+        return _read(io.BytesIO(recording), "the recording", 0, -1)
+    return Audio.of(*recording) if isinstance(recording, tuple) else read_audio(recording)
+
+
 def _run_pipe(command: str) -> bytes:
     done = subprocess.run(["bash", "-o", "pipefail", "-c", command], capture_output=True)
     if done.returncode:

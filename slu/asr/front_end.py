@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from slu.asr.audio import Audio, read_audio
+from slu.asr.audio import as_audio
 from slu.asr.rescoring import Rescorer
 from slu.asr.settings import RESCORED, FrontEndSettings
 from slu.asr.source import Parts, Source, Tuned
@@ -33,11 +33,11 @@ class AudioFrontEnd:
         self._lock = threading.Lock()
 
     def hear(
-        self, recording: PathLike | tuple[np.ndarray, int], given: Sequence[Hypothesis] = ()
+        self, recording: PathLike | bytes | tuple[np.ndarray, int], given: Sequence[Hypothesis] = ()
     ) -> tuple[dict[str, list[Hypothesis]], np.ndarray | None]:
         """Return each source's n-best list (stages 6 and 7) and the acoustic vector (8)."""
         settings, lists, vector = self.settings, {}, None
-        audio = Audio.of(*recording) if isinstance(recording, tuple) else read_audio(recording)
+        audio = as_audio(recording)
         with self._lock:
             for name, source in self._sources.items():
                 encoded = source.encode(source.recogniser.prepare(audio))

@@ -6,6 +6,7 @@ With --json, each line is a request such as {"id": 1, "nbest": ["to rome", "to r
 
 import codecs
 import json
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from typing import Any
 import msgspec
 
 from slu.errors import InputError
-from slu.files import decode
+from slu.graph import results
 from slu.model import Model
 from slu.packed.requests import Request
 from slu.schema import convert
@@ -37,29 +38,55 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--device", default="cpu")
 
 
-def _waiting_lines() -> Iterator[list[str]]:
+def _waiting_lines() -> Iterator[list[bytes]]:
     """The whole lines that have arrived: one from a person, or a batch from a file."""
     pending = bytearray()
     while chunk := sys.stdin.buffer.read1(1 << 16):  # type: ignore[union-attr]
         pending += chunk
         if b"\n" in chunk:
             lines, _, pending = pending.rpartition(b"\n")
-            yield [
-                line.removesuffix("\r")
-                for line in decode(bytes(lines), "standard input").split("\n")
-            ]
+            yield bytes(lines).split(b"\n")
     if pending:
-        yield [decode(bytes(pending), "standard input")]
+        yield [bytes(pending)]
 
 
-def _answer(model: Model, line: bytes, args: Namespace) -> dict[str, Any]:
-    """Answer one request, or say what is wrong with it. The options are its defaults."""
+def _answers(model: Model, lines: list[bytes], args: Namespace) -> Iterator[dict[str, Any]]:
+    """Answer each line. One that is not text gets an error, and the rest go on."""
+    texts, faults = [], {}
+    for number, line in enumerate(lines):
+        try:
+            texts.append(line.decode("utf-8-sig").removesuffix("\r"))
+        except UnicodeDecodeError:
+            texts.append("")
+            faults[number] = {"confidence": 0.0, "error": "this line is not UTF-8 text."}
+    for number, answer in enumerate(model.parse_many(texts, args.context, args.now)):
+        yield answer | faults.get(number, {})
+
+
+def _requests() -> Iterator[bytes]:
+    """Yield each line, or all the lines of an object that is indented, as Vosk's results are."""
+    for line in sys.stdin.buffer:
+        lines = [line]
+        while line.strip() == b"{" and lines[-1][:1] not in (b"}", b""):
+            lines.append(sys.stdin.buffer.readline())
+        yield b"".join(lines)
+
+
+def _answer(model: Model, line: bytes, args: Namespace) -> dict[str, Any] | None:
+    """Answer one request, or say what is wrong with it. The options are its defaults.
+
+    A recogniser's own result is a request too, and a partial one gets no answer.
+    """
     try:
         written = msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8))
     except (ValueError, RecursionError) as error:
         return {"items": [], "error": f"the request is not JSON in UTF-8: {error}"}
     named = {"id": written["id"]} if isinstance(written, dict) and "id" in written else {}
     try:
+        if isinstance(written, dict) and not results.KEYS.isdisjoint(written):
+            if (listed := results.read_result(written, "the request")) is None:
+                return None
+            return named | model.parse(listed, args.context, now=args.now)
         request = convert(written, Request, "the request")
         hypotheses = request.hypotheses(model.description.inputs[model.input].settings)
         context = args.context if request.context is None else request.context
@@ -74,12 +101,12 @@ def run(args: Namespace) -> None:
         raise InputError("--json reads its requests from standard input. Give no text or --audio.")
     model = Model(args.model, args.device)
     if args.json:
-        for line in sys.stdin.buffer:
-            print(json.dumps(_answer(model, line, args), ensure_ascii=False), flush=True)
+        for answer in filter(None, (_answer(model, each, args) for each in _requests())):
+            print(json.dumps(answer, ensure_ascii=False), flush=True)
         return
     is_piped = args.texts == ["-"] or not (args.texts or args.audio)
-    for texts in _waiting_lines() if is_piped else [args.texts]:
-        for answer in model.parse_many(texts, args.context, args.now):
+    for lines in _waiting_lines() if is_piped else [list(map(os.fsencode, args.texts))]:
+        for answer in _answers(model, lines, args):
             print(json.dumps(answer, ensure_ascii=False))
         sys.stdout.flush()
     for name in args.audio:

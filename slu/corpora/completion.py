@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from slu.files import write_lines
 log = logging.getLogger(__name__)
 
 DEFAULT_LANGUAGE = "en"
+_ARPABET = re.compile("(A[AEHOWY]|E[HRY]|I[HY]|O[WY]|U[HW])[012]?")
 _SUMMARY = "summary.txt"
 # With this many real sentences, a few more are not worth a second training.
 _SMALL = 2000
@@ -61,6 +63,16 @@ def _split_missing_sets(output: Path, preferred: Collection[str]) -> list[str]:
     return missing
 
 
+def _require_ipa(ontology: Ontology) -> None:
+    """Refuse ARPAbet, whose phones would never match those of any other word."""
+    phones = {p for each in ontology.pronunciations.values() for one in each for p in one}
+    if not ontology.language.startswith("zh") and any(map(_ARPABET.fullmatch, phones)):
+        raise InputError(
+            "the pronunciations are in ARPAbet. Write them in IPA, as `espeak-ng --ipa` prints it, "
+            "with spaces between the phones."
+        )
+
+
 def _put_back(output: Path, split: list[str]) -> list[str]:
     """Return the split-off sets, if they are text and `train` is small enough to miss them."""
     if not split or any((output / "train" / name).exists() for name in ("wav.scp", "feats.scp")):
@@ -86,6 +98,7 @@ def complete(
     if ontology is None:
         ontology = Ontology.draft(language or DEFAULT_LANGUAGE, training_items(output))
         log.info("drafted an ontology from the training labels, with every slot open")
+    _require_ipa(ontology)
     ontology.save(output / "lang")
     save_grammars(output, list(grammars))
     generated = []

@@ -11,7 +11,7 @@ from slu.schema import Settings
 Size = Annotated[int, Meta(ge=0, le=999_999)]
 
 
-class Generation(Settings, frozen=True):
+class Generation(Settings, frozen=True, omit_defaults=True):
     train: Annotated[int, Meta(ge=3, le=999_999)] = 2000
     valid: Size = 300
     dev: Size = 300

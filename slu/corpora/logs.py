@@ -7,6 +7,7 @@ from pathlib import Path
 
 from slu.corpora import records
 from slu.corpora.datadir import Turn
+from slu.corpora.sheets import as_cell
 from slu.domain.items import format_items
 from slu.errors import InputError
 from slu.files import read_lines
@@ -26,16 +27,21 @@ def read_log(path: Path) -> list[Turn]:
     return turns
 
 
+def _unmarked(text: str) -> str:
+    """Put a text on one line, with no brackets that would be read as markup."""
+    return " ".join(text.split()).replace("[", "(").replace("]", ")")
+
+
 def as_sheet(turns: Sequence[Turn]) -> list[str]:
     """Return the lines of a CSV that `records` reads back, without the columns that are empty."""
     columns = {
-        "sentence": [turn.text or "" for turn in turns],
+        "sentence": [_unmarked(turn.text or "") for turn in turns],
         "labels": [str(turn.meaning) for turn in turns],
         "context": [format_items(turn.context or ()) for turn in turns],
         "now": [turn.tables.get("now", "") for turn in turns],
     }
     names = [name for number, name in enumerate(columns) if number < 2 or any(columns[name])]
-    rows = zip(*(map(records.as_cell, columns[name]) for name in names), strict=True)
+    rows = zip(*(map(as_cell, columns[name]) for name in names), strict=True)
     sheet = io.StringIO()
     csv.writer(sheet, lineterminator="\n").writerows([names, *rows])
     # The mark makes Excel read the file as UTF-8.

@@ -85,8 +85,8 @@ def _cuts(
 def split(data: DataDir, key: str, ontology: Ontology) -> tuple[list[Transcript], list[int]]:
     """Return a transcript's parts, and the token before which each later part is cut off.
 
-    An ungrouped item goes to the part that has its words, or else to the last. A sentence whose
-    groups cannot be told apart has no parts.
+    An ungrouped item goes to the part that has its words, or else to the last. Groups with no
+    intents share the sentence's. A sentence whose groups cannot be told apart has no parts.
     """
     whole, meaning = Transcript.read(data, key), data.meanings.get(key, Meaning())
     if len(meaning.groups) < 2:
@@ -97,10 +97,13 @@ def split(data: DataDir, key: str, ontology: Ontology) -> tuple[list[Transcript]
     if cuts is None or not all(places := ranges(words, cuts, ontology.language)):
         return [], []
     items, tagged = list(map(list, meaning.groups)), in_units(whole.spans or (), units)
+    is_shared = all(item.slot for group in meaning.groups for item in group)
     for item in meaning.ungrouped:
         starts = [start for start, _ in written_runs(item, words, ontology)]
         starts += [span.start for span in tagged if span.label in (item, item.label)]
-        items[sum(cut <= starts[0] for cut in cuts) if starts else -1].append(item)
+        own = [items[sum(cut <= starts[0] for cut in cuts)]] if starts else items[-1:]
+        for each in items if is_shared and not starts and not item.slot else own:
+            each.append(item)
     return [
         whole.between(units[place[0]].start, units[place[-1]].end, own)
         for place, own in zip(places, items, strict=True)

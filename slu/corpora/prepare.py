@@ -13,6 +13,7 @@ from slu.corpora.domainfile import DomainFile
 from slu.corpora.merge import Part, merge_parts
 from slu.corpora.repair import put_in_order
 from slu.corpora.setfiles import find_sets, set_in_name
+from slu.corpora.sheets import is_unicode_text
 from slu.corpora.validation import require_usable
 from slu.domain.ontology import FILE, Ontology
 from slu.domain.templates import load_grammars
@@ -46,11 +47,22 @@ def format_of(source: Path) -> str:
     if kaldi.is_kaldi(source):
         return KALDI
     files = find_sets(source, (*records.SUFFIXES, *conll.SUFFIXES))
-    train = files.get("train") or files["test"]
-    suffix = train.suffix.lower()
+    formats = {_format_of_file(path): path for path in files.values()}
+    if len(formats) > 1:
+        names = " and ".join(path.name for path in formats.values())
+        raise InputError(f"{source}: {names} differ in format. Give each as a --corpus of its own.")
+    return next(iter(formats))
+
+
+def _format_of_file(path: Path) -> str:
+    suffix = path.suffix.lower()
     if suffix not in (*records.SUFFIXES, *conll.SUFFIXES):
-        raise InputError(f"{train}: save it as .csv, .tsv, .jsonl or .conll, in UTF-8.")
-    is_records = records.is_markup(train) if suffix == ".txt" else suffix in records.SUFFIXES
+        raise InputError(
+            f"{path}: save it as .csv, .tsv, .xlsx, .jsonl or .conll. "
+            "For another toolkit's domain, use slu new --from."
+        )
+    is_text = suffix == ".txt" and not is_unicode_text(path)
+    is_records = records.is_markup(path) if is_text else suffix in records.SUFFIXES
     return "records" if is_records else "conll"
 
 

@@ -1,35 +1,39 @@
 """One record an utterance: spreadsheet exports, JSON Lines, and `[slot : value]` markup."""
 
-import csv
-import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from slu.corpora.datadir import Corpus, Turn, parse_time
+from slu.corpora.datadir import LEARNING_SETS, Corpus, Turn, parse_time
+from slu.corpora.markup import OURS, Dialect, dialect_of, unmark
 from slu.corpora.setfiles import SET_NAMES, find_sets
-from slu.domain.items import Item, trim
+from slu.corpora.sheets import WORKBOOKS, is_unicode_text, read_sheet
+from slu.domain.items import Item, parse_items, trim
 from slu.domain.meaning import Meaning, parse_meaning
-from slu.domain.tags import Span, parse_label, tag_text
+from slu.domain.tags import tag_text
 from slu.errors import InputError, suggest
 from slu.files import read_lines, read_text
+from slu.graph.results import read_result
 from slu.kaldi.nbest import Hypothesis
 
-SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".txt")
-MARKUP = re.compile(r"\[\s*([^\[\]:]+?)\s*:\s*([^\[\]]+?)\s*\]")
-# What a spreadsheet would run, after any apostrophes that already prevent that.
-_FORMULA = re.compile(r"'*[-=+@]")
+SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".txt", *WORKBOOKS)
+# A cell of items, of slots with their values, or of tags.
+_LABELS = re.compile(r"\s*(?:\{?[\w.-]+[(（][^()]*[)）]|[\w.-]+ ?=\s*\w|(?:O )*[BU]-\w)")
+_WIDE_MARKS = str.maketrans("（）＝；｛｝", "()=;{}")
 # Each field's names, the preferred first.
 _FIELDS = {
     "sentence": (
         "sentence_annotation",
+        "annot_utt",
         "sentence",
         "text",
         "utterance",
         "transcript",
         "transcription",
+        "utt",
     ),
     "labels": ("labels", "label", "semantic", "semantics", "items"),
     "intent": ("intent",),
@@ -47,7 +51,7 @@ _FIELDS = {
     "speaker": ("speaker", "dialogue", "dialog"),
     "context": ("context",),
     "now": ("now",),
-    "set": ("set", "split"),
+    "set": ("set", "split", "partition"),
 }
 
 type Record = dict[str, Any]
@@ -58,20 +62,19 @@ def _cell(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
-def as_cell(text: str) -> str:
-    """Return a cell that a spreadsheet takes for text, and that is read back here as `text`."""
-    text = MARKUP.sub(lambda match: f"({match[0][1:-1]})", " ".join(text.split()))
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
 def _fields(row: Mapping[str, Any]) -> Record:
     named = {re.sub(r"[\s-]+", "_", name.strip().lower()): value for name, value in row.items()}
-    return {
+    record = {
         field: named[name]
         for field, names in _FIELDS.items()
         for name in reversed(names)
         if name in named
     }
+    known = {name for names in _FIELDS.values() for name in names}
+    for name, value in zip(named, row.values(), strict=False):
+        if name not in known and isinstance(value, str) and _LABELS.match(value):
+            record["unread"] = name
+    return record
 
 
 def _has_words(record: Record, needs_labels: bool) -> bool:
@@ -82,38 +85,8 @@ def _has_words(record: Record, needs_labels: bool) -> bool:
 
 def _sheet(path: Path, needs_labels: bool) -> Iterator[tuple[int, Record]]:
     """Yield the rows under the header, the first row that names a column of sentences."""
-    lines = io.StringIO(read_text(path))
-    for start, line in enumerate(lines, 1):
-        headers = (
-            (mark, next(csv.reader([line], delimiter=mark, skipinitialspace=True), []))
-            for mark in "\t;,|"
-        )
-        found = [
-            (mark, names)
-            for mark, names in headers
-            if _has_words(_fields(dict.fromkeys(names)), needs_labels)
-        ]
-        if not found:
-            continue
-        mark, header = max(found, key=lambda each: len(each[1]))
-        named = [name.strip().lower() for name in header if name.strip()]
-        if len(set(named)) < len(named):
-            raise InputError(f"{path}:{start}: two columns have the same name. Rename one.")
-        rows = csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=True)
-        try:
-            for row in rows:
-                if any(cell.strip() for cell in row[len(header) :]):
-                    raise csv.Error(
-                        f"more cells than columns. Put quotes around a cell that holds {mark!r}"
-                    )
-                if any(cell.strip() for cell in row) and row != header:
-                    cells = [c.removeprefix("'") if _FORMULA.match(c) else c for c in row]
-                    cells += [""] * len(header)
-                    yield start + rows.line_num, _fields(dict(zip(header, cells, strict=False)))
-        except csv.Error as error:
-            raise InputError(f"{path}:{start + rows.line_num}: {error}.") from None
-        return
-    raise InputError(f"{path}: no row names the columns. Start with a header: sentence,labels")
+    rows = read_sheet(path, lambda names: _has_words(_fields(dict.fromkeys(names)), needs_labels))
+    return ((number, _fields(row)) for number, row in rows)
 
 
 def _json_lines(path: Path) -> Iterator[tuple[int, Record]]:
@@ -130,10 +103,26 @@ def _marked_lines(path: Path) -> Iterator[tuple[int, Record]]:
         yield number, {"sentence": sentence, "intent": intent}
 
 
+def _narrowed(cell: str) -> str:
+    """Read the full-width marks that a Chinese or Japanese keyboard types, unless in a value."""
+    return cell if "(" in cell else cell.translate(_WIDE_MARKS)
+
+
+def _intents(written: Any) -> list[Item]:
+    """Read a name, or several with ; between them, each with or without its brackets."""
+    cell = "; ".join(map(_cell, written)) if isinstance(written, list) else _cell(written)
+    names = (name.strip() for name in _narrowed(cell).split(";"))
+    return [
+        item
+        for name in filter(None, names)
+        for item in (parse_items(name) if _LABELS.match(name) and "(" in name else [Item(name)])
+    ]
+
+
 def _meaning(written: Any) -> Meaning:
     """Parse written items, or a list of strings, [act, slot, value] lists or objects."""
     if not isinstance(written, list):
-        return parse_meaning(_cell(written))
+        return parse_meaning(_narrowed(_cell(written)))
     if all(isinstance(each, str) for each in written):
         return parse_meaning("; ".join(written))
     pairs: list[tuple[Item, int | None]] = []
@@ -154,27 +143,38 @@ def _meaning(written: Any) -> Meaning:
     return Meaning.of(pairs)
 
 
-def unmark(marked: str) -> tuple[str, list[Span]]:
-    text, spans, done = "", [], 0
-    for match in MARKUP.finditer(marked):
-        text += marked[done : match.start()]
-        spans.append(Span(len(text), len(text) + len(match[2]), parse_label(match[1])))
-        text, done = text + match[2], match.end()
-    return text + marked[done:], spans
+def _hypotheses(written: Any) -> list[Hypothesis] | None:
+    if isinstance(written, dict):
+        return read_result(written, "asr")
+    listed = written if isinstance(written, list) else [written or ""]
+    if not all(isinstance(each, str) for each in listed):
+        raise InputError("give the recogniser's output as a sentence, or a list of them.")
+    return list(map(Hypothesis, listed))
 
 
-def _turn(record: Record, key: str, folder: Path) -> Turn:
-    text, spans = unmark(" ".join(_cell(record.get("sentence")).split()))
+def _turn(record: Record, key: str, folder: Path, dialect: Dialect) -> Turn:
+    text, spans, marks = unmark(" ".join(_cell(record.get("sentence")).split()), dialect)
+    if "unread" in record and "labels" not in record and not marks:
+        raise InputError(
+            f"the column {record['unread']} seems to hold labels, and is not read. "
+            "Name it labels, and write act(slot=value) in it, or else take it out."
+        )
     key = "_".join(_cell(record.get("id")).split()) or key
     turn = Turn(key, "_".join(_cell(record.get("speaker")).split()) or key, text)
-    intent = _cell(record.get("intent"))
     labels = _meaning(record.get("labels"))
     if not any(item.value for item in labels.items):
         turn.tags = tag_text(text, spans)
-    marked = (label.with_value(text[start:end]) for start, end, label in spans)
-    turn.items = [*[Item(intent)] * bool(intent), *labels.ungrouped]
-    turn.items += [item for item in marked if item not in labels.items]
-    turn.groups = list(map(list, labels.groups))
+    groups = [mark.group for mark in marks]
+    marked = Meaning.of(
+        (
+            mark.label.with_value(mark.value or mark.words),
+            groups.index(mark.group) if mark.group else None,
+        )
+        for mark in marks
+        if mark.label.with_value(mark.words) not in labels.items
+    )
+    turn.items = [*_intents(record.get("intent")), *labels.ungrouped, *marked.ungrouped]
+    turn.groups = list(map(list, labels.groups + marked.groups))
     if "context" in record:
         turn.context = _meaning(record["context"]).items
     if audio := _cell(record.get("audio")):
@@ -183,12 +183,9 @@ def _turn(record: Record, key: str, folder: Path) -> Turn:
             raise InputError(f"there is no audio file {folder / audio}.")
         turn.wav = str((folder / audio).resolve())
     if "asr" in record:
-        listed = record["asr"] if isinstance(record["asr"], list) else [record["asr"] or ""]
-        if not all(isinstance(each, str) for each in listed):
-            raise InputError("give the recogniser's output as a sentence, or a list of them.")
-        turn.hyps["given"] = list(map(Hypothesis, listed or [""]))
+        turn.hyps["given"] = hypotheses = _hypotheses(record["asr"]) or [Hypothesis("")]
         # With no labels, an empty sentence may be the true transcript of a noise.
-        is_blank = not text and bool(turn.meaning.items) and any(listed)
+        is_blank = not text and bool(turn.meaning.items) and any(each.text for each in hypotheses)
         if record.get("sentence") is None or is_blank:
             turn.text = turn.tags = None
     if now := _cell(record.get("now")):
@@ -200,9 +197,17 @@ def _turn(record: Record, key: str, folder: Path) -> Turn:
 def read_turns(path: Path, name: str, needs_labels: bool = True) -> Iterator[tuple[str, Turn]]:
     """Yield each turn with the set that its row names, or else `name`."""
     if "json" in path.suffix.lower():
-        rows = _json_lines(path)
+        rows = list(_json_lines(path))
     else:
-        rows = _marked_lines(path) if is_markup(path) else _sheet(path, needs_labels)
+        rows = list(_marked_lines(path) if is_markup(path) else _sheet(path, needs_labels))
+    try:
+        dialect = dialect_of(_cell(record.get("sentence")) for _, record in rows)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    is_labelled = any(
+        {"labels", "intent"} & record.keys() or unmark(_cell(record.get("sentence")), dialect)[1]
+        for _, record in rows
+    )
     for count, (number, record) in enumerate(rows, 1):
         try:
             if not _has_words(record, needs_labels):
@@ -212,9 +217,23 @@ def read_turns(path: Path, name: str, needs_labels: bool = True) -> Iterator[tup
                 raise InputError(
                     f"there is no set '{set_name}'. {suggest(set_name, SET_NAMES.values())}"
                 )
-            yield set_name, _turn(record, f"{name}{count:06}", path.parent)
+            turn = _turn(record, f"{name}{count:06}", path.parent, dialect)
+            if not is_labelled and SET_NAMES.get(set_name) not in LEARNING_SETS:
+                turn.items = turn.tags = None
+            yield set_name, turn
         except InputError as error:
             raise InputError(f"{path}:{number}: {error}") from None
+
+
+def _require_one_spelling(turns: list[Turn], path: Path) -> None:
+    names = {item.act for turn in turns for item in turn.meaning.items}
+    spellings: dict[str, str] = {}
+    for name in sorted(names):
+        key = unicodedata.normalize("NFKC", name).casefold().strip(" .,!?。")
+        if spellings.setdefault(key, name) != name:
+            raise InputError(
+                f"{path}: '{spellings[key]}' and '{name}' would be two intents. Write them alike."
+            )
 
 
 def read_files(files: Mapping[str, Path]) -> dict[str, list[Turn]]:
@@ -227,6 +246,8 @@ def read_files(files: Mapping[str, Path]) -> dict[str, list[Turn]]:
     if not any(turn.meaning.items for turn in sets.get("train", turns)):
         path = files.get("train") or next(iter(files.values()))
         raise InputError(f"{path}: no sentence has a label. Add a column named labels.")
+    _require_one_spelling(turns, next(iter(files.values())))
+    turns = [turn for turn in turns if turn.items is not None]
     if not all(turn.tags is not None for turn in turns) or not any(
         "".join(t.tags or ()).strip("O") for t in turns
     ):
@@ -243,4 +264,6 @@ def read(root: Path, language: str = "en") -> Corpus:
 
 
 def is_markup(path: Path) -> bool:
-    return path.suffix.lower() == ".txt" and bool(MARKUP.search(read_text(path)))
+    if path.suffix.lower() != ".txt" or is_unicode_text(path):
+        return False
+    return bool(OURS.search(text := read_text(path)) or re.search(r"\w\][({]", text))

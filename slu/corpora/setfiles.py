@@ -1,10 +1,13 @@
 """Finding each set's file in a corpus's folder."""
 
+import logging
 import re
 from collections.abc import Collection
 from pathlib import Path
 
 from slu.errors import InputError
+
+log = logging.getLogger(__name__)
 
 SET_NAMES = {
     "train": "train",
@@ -16,7 +19,10 @@ SET_NAMES = {
     "devel": "dev",
     "development": "dev",
     "eval": "dev",
+    "evaluation": "dev",
     "test": "test",
+    "testing": "test",
+    "tests": "test",
 }
 
 
@@ -34,7 +40,7 @@ def find_sets(root: Path, suffixes: Collection[str]) -> dict[str, Path]:
     A lone file is the training set, unless it is named `test`.
     """
     if root.is_file():
-        return {"test" if root.stem.lower() == "test" else "train": root}
+        return {"test" if SET_NAMES.get(root.stem.lower()) == "test" else "train": root}
     found: dict[str, Path] = {}
     for path in sorted(root.iterdir()):
         name = set_in_name(path)
@@ -44,4 +50,8 @@ def find_sets(root: Path, suffixes: Collection[str]) -> dict[str, Path]:
             raise InputError(f"both {found[name]} and {path} look like the {name} set.")
     if "train" not in found and list(found) != ["test"]:
         raise InputError(f"{root} has no training file, such as train{next(iter(suffixes))}.")
+    kinds = {path.suffix.lower() for path in found.values()} - {".txt"}
+    for path in sorted(root.iterdir()):
+        if path.suffix.lower() in kinds and path not in found.values() and path.name[0] != ".":
+            log.warning("%s is not read, as its name has none of train, valid, dev and test", path)
     return found

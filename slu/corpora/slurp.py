@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from slu.corpora.datadir import Corpus, Turn
-from slu.corpora.records import unmark
+from slu.corpora.markup import unmark
 from slu.domain.items import Item
 from slu.domain.tags import tag_text
 from slu.errors import InputError
@@ -36,7 +36,7 @@ def _turn(row: dict[str, Any]) -> Turn:
     key = f"{int(row['id' if is_massive else 'slurp_id']):05}"
     intent = row["intent"] if is_massive else f"{row['scenario']}_{row['action']}"
     marked = row["annot_utt" if is_massive else "sentence_annotation"]
-    text, spans = unmark(" ".join(_CLITIC.sub(r" \g<0>", marked.lower()).split()))
+    text, spans, _ = unmark(" ".join(_CLITIC.sub(r" \g<0>", marked.lower()).split()))
     items = [Item(intent), *(label.with_value(text[start:end]) for start, end, label in spans)]
     return Turn(key, key, text, items, tags=tag_text(text, spans))
 

@@ -44,17 +44,17 @@ def to_tags(spans: Iterable[Span], length: int) -> list[str]:
 
 
 def to_spans(tags: Sequence[str]) -> list[Span]:
-    """Read IOB or IOBES tags. As in conlleval, an `I` that continues nothing starts a span."""
+    """Read IOB, BIOES or BILOU tags. As in conlleval, a stray `I` starts a span."""
     spans: list[Span] = []
     is_open = False
     for position, tag in enumerate(tags):
         if tag == OUTSIDE:
             is_open = False
             continue
-        if not re.match("[BIES]-.", tag):
+        if not re.match("[BIESLU]-.", tag):
             raise InputError(f"'{tag}' is not a tag. Write O, B-slot, I-slot or B-act(slot).")
         label = parse_label(tag[2:])
-        if is_open and tag[0] in "IE" and spans[-1].label == label:
+        if is_open and tag[0] in "IEL" and spans[-1].label == label:
             spans[-1] = spans[-1]._replace(end=position + 1)
         else:
             spans.append(Span(position, position + 1, label))

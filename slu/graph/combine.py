@@ -24,6 +24,8 @@ LATTICE_NBEST = 10
 # However bad its score, a hypothesis keeps this log share of the best one's vote.
 _LEAST_VOTE = -50.0
 _MAX_ALIGNED_TOKENS = 50_000
+# What Vosk and Kaldi write for a word that their vocabulary lacks.
+_UNKNOWN_WORDS = ("[unk]", "<unk>")
 
 
 @cache
@@ -34,7 +36,8 @@ def _tokeniser(language: str | None) -> Callable[[str], list[str]]:
 
 @lru_cache(maxsize=1 << 16)
 def _tokens(text: str, language: str | None) -> Sentence:
-    found = tuple(chain.from_iterable(map(_tokeniser(language), text.split())))
+    words = (word for word in text.split() if word.lower() not in _UNKNOWN_WORDS)
+    found = tuple(chain.from_iterable(map(_tokeniser(language), words)))
     if fault := too_long(len(found)):
         raise InputError(fault)
     return found
@@ -44,8 +47,13 @@ def _shares(hypotheses: Sequence[Hypothesis], settings: InputSettings) -> list[f
     """Return each hypothesis's share of its source's vote, by score or else by rank."""
     if settings.weighting == "counts" or not settings.score_scale:
         return [1 / len(hypotheses)] * len(hypotheses)
-    scores = [score for _, score in hypotheses if score is not None]
-    if len(scores) < len(hypotheses) or (best := max(scores)) == -math.inf:
+    given = [None if score is None or not score < math.inf else score for _, score in hypotheses]
+    # A hypothesis with no score takes that of the one before it, so the others keep theirs.
+    first = next((score for score in given if score is not None), -math.inf)
+    scores = list(accumulate(given, lambda last, own: last if own is None else own, initial=first))[
+        1:
+    ]
+    if (best := max(scores)) == -math.inf:
         votes = [1 / rank for rank in range(1, len(hypotheses) + 1)]
     else:
         scale = settings.score_scale

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from slu.domain.text import join
 from slu.errors import InputError
-from slu.files import PathLike, decode, stream_lines
+from slu.files import PathLike, decode, read_json, stream_lines
 from slu.graph.ctm import read_ctm
 from slu.graph.lattices import read_lattices
+from slu.graph.results import read_result
 from slu.graph.sausages import parse_sausages
 from slu.graph.settings import InputSettings
 from slu.graph.slf import is_slf, read_slf
@@ -68,7 +69,17 @@ def read_text_source(path: PathLike) -> Source:
 def read_ctm_source(path: PathLike, segments: PathLike | None = None) -> Source:
     with open_stream(path) as stream:
         texts = read_ctm(stream_lines(stream, path), path, segments)
-        return _Spooled((key, (str(path), [Hypothesis(text)])) for key, text in texts)
+        return _Spooled(
+            (key, (str(path), [Hypothesis(each)] if isinstance(each, str) else each))
+            for key, each in texts
+        )
+
+
+def read_result_source(paths: Iterable[Path]) -> Source:
+    """Read one file of JSON for each utterance, which is named by its key."""
+    return _Spooled(
+        (path.stem, (str(path), read_result(read_json(path), path) or [])) for path in paths
+    )
 
 
 def read_sausage_source(path: PathLike, words: PathLike | None) -> Source:
@@ -163,7 +174,9 @@ def read_source(path: Path, settings: InputSettings | None = None) -> Source:
         return read_ctm_source(path / "ctm", _existing(path.absolute().parents[1] / "segments"))
     if (path / "text").is_file() or any(path.glob("**/1best_recog")):
         return NbestLists(path)
+    if results := sorted(path.glob("[!.]*.json")):
+        return read_result_source(results)
     raise InputError(
         f"{path} holds no hypotheses. Expected text (an n-best list), lat.*.gz or lat.txt with "
-        "words.txt, slf.scp, sausages or ctm."
+        "words.txt, slf.scp, sausages, ctm, or KEY.json from Vosk or Whisper."
     )

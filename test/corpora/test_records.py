@@ -57,7 +57,8 @@ def test_the_optional_columns(write):
         ("sentence,labels\nhi, there,hello()\n", "a.csv:2: more cells than columns"),
         ('sentence,labels\n"hi,hello()\nbye,bye()\n', "a.csv:3: unexpected end"),
         ("sentence,labels\nhi,hello()\nno,deny(a=\n", "a.csv:3: cannot read the item"),
-        ("sentence,lables\nhi,hello()\n", "Add a column named labels"),
+        ("sentence,lables\nhi,hello()\n", "the column lables seems to hold labels"),
+        ("sentence,lables\nhi,hello\n", "Add a column named labels"),
         ("sentence,labels,audio\nhi,hello(),touch x |\n", "no audio file"),
     ],
 )

@@ -56,6 +56,7 @@ J=0 S=0 E=1 a=-3 l=-1
 J=1 S=0 E=1 W=b(2) a=-4 l=-2 p=0.2
 J=2 S=1 E=2
 """
+ALTERNATIVES = "r 1 * * <ALT_BEGIN>\nr 1 0 1 a 0.9\nr 1 * * <ALT>\nr 1 0 1 @\nr 1 * * <ALT_END>\n"
 DOMAIN = """language: en
 acts: [inform, deny, bye]
 slots:
@@ -102,6 +103,8 @@ TARGETS = {
     "kaldi-text": (graphs, "lat.txt", "u \n0 1 1 1,2,3_4\n0 1 2 0.5,1,\n1 2 0 0\n2 0,1,\n\nv\n0\n"),
     "kaldi-binary": (graphs, "lat.txt", BINARY),
     "ctm": (graphs, "ctm", ";; c\nr 1 0.0 0.5 a 0.9\nr 1 0.5 0.2 @\nr 2 0.1 1e1 b\n"),
+    "ctm-alternatives": (graphs, "ctm", ALTERNATIVES),
+    "result": (graphs, "u.json", '{"alternatives": [{"text": "a [unk]", "confidence": 2.5}]}'),
     "sausages": (graphs, "sausages", "u [ 1 0.9 <eps> 0.1 ] [ 2 1 ]\n"),
     "nbest": (graphs, "text", "u-1 a b\nu-2 a 播放\nu-10\nv-w-1 12\n"),
     "domain": (domain, "domain.yaml", DOMAIN),

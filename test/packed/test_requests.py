@@ -107,3 +107,21 @@ def test_offsets_and_the_confidence_of_the_whole_meaning():
         (None, None),
     ]
     assert answer["confidence"] == pytest.approx(0.9 * 0.5 * 0.8)
+
+
+def test_a_recognisers_own_results_are_requests(ask):
+    listed = [{"text": "go to roam", "confidence": 190}, {"text": "go to oslo", "confidence": 200}]
+    indented = json.dumps({"alternatives": listed}, indent=2).encode()
+    answers = ask({"partial": "go"}, indented, {"text": " Go to Rome.", "segments": []})
+    assert [[item["value"] for item in each["items"]] for each in answers] == [["Oslo"], ["Rome"]]
+
+
+def test_one_bad_utterance_does_not_end_a_batch(model, cli, monkeypatch):
+    loaded = slu.load(model)
+    answers = list(loaded.parse_many(["go to Rome", None, [("a", "b")], "go to Oslo"]))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"go to Rome\n\xff\ngo to Oslo")))
+    answers += map(json.loads, cli("parse", model)[1].splitlines())
+    assert ["error" in each for each in answers] == [0, 1, 1, 0, 0, 1, 0]
+    assert [len(each["items"]) for each in answers] == [1, 0, 0, 1, 1, 0, 1]
+    with pytest.raises(slu.errors.InputError, match="call parse"):
+        loaded.parse_many("go to Rome")

@@ -1,0 +1,1 @@
+"""Domains that were written for other toolkits, as a `domain.yaml`."""
