@@ -44,7 +44,7 @@ generate: {train: 420, valid: 30, dev: 0, test: 0, held_out: 0}
 SETTINGS = LinkerSettings(
     embedding_size=32,
     hidden=32,
-    epochs=5,
+    epochs=7,
     learning_rate=0.02,
     folds=2,
     train_on=("transcript", "simulated"),
@@ -114,7 +114,7 @@ def test_values_are_read_whole_and_resolved(parse, text, items):
 )
 def test_an_unlisted_or_out_of_range_value_is_unknown(parse, text, slot, heard):
     answer, start = parse(text).to_json(), text.index(heard)
-    place = {"heard": heard, "start": start, "end": start + len(heard)}
+    place = {"heard": heard, "group": None, "start": start, "end": start + len(heard)}
     assert (answer["items"], answer["unknown"]) == ([], [{"act": "inform", "slot": slot, **place}])
 
 

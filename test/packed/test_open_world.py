@@ -54,6 +54,7 @@ SETTINGS = {
         "hidden": 48,
         "epochs": 10,
         "learning_rate": 0.01,
+        "substitution": 0.5,
     },
     "concepts": {},
     "rule": {},

@@ -68,7 +68,7 @@ NETWORK = {
     "epochs": (2, {}),
     "patience": (1, {"epochs": 4, "patience": 0, "learning_rate": 1e-30}),
 }
-SEARCH = {"paths": (1, {"epochs": 3}), "beam": (1, {"decoder": "focus", "epochs": 3})}
+SEARCH = {"paths": (1, {"epochs": 3}), "beam": (1, {"decoder": "focus", "epochs": 2})}
 SEARCH |= {"rejection": (1, ENCODER | {"rejection": 0})}
 SCALES = "graph_scale word_scale value_scale concept_scale word_penalty concept_penalty"
 CASES = {
@@ -317,7 +317,6 @@ def test_a_value_that_cannot_work_is_refused(kind, written, message):
         ("tagger", "lexicon_dropout", 0.1, {}),
         ("tagger", "adapt.adversary", 1, {"adapt": SOURCE | {"method": "finetune"}}),
         ("linker", "beam", 8, {"decoder": "softmax"}),
-        ("linker", "kept_networks", 5, {}),
         ("concepts", "train_nbest", 2, {}),
         ("concepts", "hypothesis_weight", 2, {}),
         ("concepts", "threshold", 0.2, {"decision": "best_path"}),

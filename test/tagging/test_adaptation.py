@@ -71,12 +71,12 @@ def test_other_domains_lend_only_sentences_with_our_tags_and_none_of_their_class
         e for e in training_set.donors if all(s.label.slot == "place" for s in e.spans)
     ]
     drawn = [example for batch in training_set.batches(random.Random(0)) for example in batch]
-    lent = [example for example in drawn if example.borrowed]
+    lent = [example for example in drawn if example.teaches == "tags"]
     assert {span.label.slot for example in lent for span in example.spans} == {"place"}
     tagger = untrained(training, SMALL)
     batch = tagger.featuriser.batch([example.sentence for example in lent])
     tagger.network.loss(
-        tagger.network.encode(batch), batch, *targets(tagger.featuriser, lent)
+        tagger.network.encode(batch), batch, targets(tagger.featuriser, lent)
     ).backward()
     assert tagger.network.decoder.output.weight.grad.any()
     assert not tagger.network.classifier.output.weight.grad.any()
