@@ -1,6 +1,7 @@
 """Which utterances of a log a model would learn most from, if someone labelled them."""
 
 import heapq
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,7 +41,7 @@ def _pick(features: Sequence[set[Any]], doubts: Sequence[float], count: int) -> 
 
     def cost(number: int) -> float:
         own = features[number]
-        return -doubts[number] * sum(worth[each] for each in sorted(own)) / len(own) ** 0.7
+        return -doubts[number] * math.fsum(worth[each] for each in own) / math.pow(len(own), 0.7)
 
     queue, picked = sorted((cost(n), n) for n in range(len(features))), list[int]()
     while queue and len(picked) < count:

@@ -73,10 +73,10 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
                 for u, transcript in parted.parts
                 if not parted.whole.fault
             ]
-    generated = [each for each in found if each.written is not None]
-    if settings.encoder and len(generated) > MOST_GENERATED:
+    templated = [each for each in found if each.written is not None]
+    if settings.encoder and len(templated) > MOST_GENERATED:
         found = [each for each in found if each.written is None]
-        found += random.Random(0).sample(generated, MOST_GENERATED)
+        found += random.Random(0).sample(templated, MOST_GENERATED)
     return found
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import regex
 import torch
@@ -43,7 +43,7 @@ def _load(
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         # On sentences this short, plain attention is the quickest.
-        options = {"attn_implementation": "eager", "trust_remote_code": False}
+        options: dict[str, Any] = {"attn_implementation": "eager", "trust_remote_code": False}
         if with_weights:
             model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **options)
             return model, tokenizer
@@ -124,11 +124,13 @@ class TransformerEncoder(Encoder):
         pieces, _ = self._pieces((word,))
         if len(pieces) > 1:
             return []
-        table = self.model.get_input_embeddings().weight
+        table = self.model.get_input_embeddings().get_parameter("weight")
         if self._norms is None:
             self._norms = table.norm(dim=1) + 1e-9
         nearest = (table @ table[pieces[0]] / self._norms).topk(min(_NEIGHBOURS, len(table)))
-        found = ((k, self.tokenizer.decode(k).strip().lower()) for k in nearest.indices.tolist())
+        found = (
+            (k, str(self.tokenizer.decode(k)).strip().lower()) for k in nearest.indices.tolist()
+        )
         return [w for k, w in found if w.isalpha() and w != word and self._pieces((w,))[0] == [k]]
 
     def train(self, mode: bool = True) -> Self:

@@ -16,6 +16,7 @@ from slu.graph.wordgraph import Sentence
 from slu.tagging.examples import Example
 from slu.values.codes import spell_out
 from slu.values.grammar import has_grammar, load_grammar
+from slu.values.letters import can_be_spelt
 from slu.values.reader import slot_reader
 
 # Members of a shorter list (yes and no, verbs) rarely fit each other's sentences.
@@ -24,8 +25,8 @@ _SWAPPED = 0.7
 # Templates have no word that the domain lacks, and real speech has many. These are the shares of
 # a rewritten sentence's values that become strange words, and of its gaps that gain some.
 _STRANGE_VALUES, _STRANGE_GAPS = 0.25, 0.3
-# The share of its names that are cut down to one word.
-_PARTS = 0.25
+# The share of its names that are cut down to one word, and of those that are spelt.
+_PARTS, _SPELT_NAMES = 0.25, 0.15
 _TYPED_PHRASES = 500
 _SPELT_CODES = 0.7
 # An open slot with fewer values than this gets new ones: by the grammar that reads most of those it
@@ -149,6 +150,9 @@ class Substitution:
             # An unlisted value may share a word with a listed one: desk lamp, Bob Dylan.
             kept = old[: rng.randrange(len(old))]
             return [*kept, *self._strange(rng, 0)]
+        if is_generated and name in self.named and rng.random() < _SPELT_NAMES:
+            is_written = all(map(can_be_spelt, old))
+            return self._tokens(self._spell(join(old), rng)) if is_written else old
         if is_generated and name in self.named and rng.random() < _PARTS:
             return rng.choice([old[:1], old[-1:]])
         if (name in self.forms or self.values.get(name)) and rng.random() < _SWAPPED:

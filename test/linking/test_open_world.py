@@ -44,7 +44,7 @@ generate: {train: 420, valid: 30, dev: 0, test: 0, held_out: 0}
 SETTINGS = LinkerSettings(
     embedding_size=32,
     hidden=32,
-    epochs=7,
+    epochs=5,
     learning_rate=0.02,
     folds=2,
     train_on=("transcript", "simulated"),

@@ -68,7 +68,10 @@ NETWORK = {
     "epochs": (2, {}),
     "patience": (1, {"epochs": 4, "patience": 0, "learning_rate": 1e-30}),
 }
-SEARCH = {"paths": (1, {"epochs": 3}), "beam": (1, {"decoder": "focus", "epochs": 2})}
+SEARCH = {
+    "paths": (1, {"epochs": 3}),
+    "beam": (1, {"decoder": "focus", "epochs": 4, "learning_rate": 0.03}),
+}
 SEARCH |= {"rejection": (1, ENCODER | {"rejection": 0})}
 SCALES = "graph_scale word_scale value_scale concept_scale word_penalty concept_penalty"
 CASES = {
