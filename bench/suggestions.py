@@ -48,9 +48,10 @@ def score(turns, folder: Path) -> str:
     intents = sum(items[0] in found for items, found in pairs if items)
     inside = sum(bool(items) for items, _ in pairs)
     accepted = sum(bool(found) for items, found in pairs if not items)
+    outside = len(pairs) - inside
     return (
         f"F1 {scores(total(count(*pair) for pair in pairs))['f1']:.1f}, intents "
-        f"{100 * intents / inside:.1f}, outside accepted {100 * accepted / (len(pairs) - inside):.1f}"
+        f"{100 * intents / inside:.1f}, outside accepted {100 * accepted / outside:.1f}"
     )
 
 

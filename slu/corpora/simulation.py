@@ -78,7 +78,7 @@ class Simulator:
         edits.pop(text, None)
         return list(edits), [0.4**distance for distance in edits.values()]
 
-    def _corrupt(self, reference: Sequence[str], rate: float, rng: random.Random) -> list[str]:
+    def corrupt(self, reference: Sequence[str], rate: float, rng: random.Random) -> list[str]:
         """Replace words with others that sound like them, and merge, drop or add some."""
         position = 0
         hypothesis: list[str] = []
@@ -123,8 +123,8 @@ class Simulator:
         words, count = self._say(utterance.graph.best(), items, rng), rng.choice(_HYPOTHESES)
         rate = rng.choice(_RATES if count == 1 else _RATES_OF_SEVERAL)
         if count > 1:
-            words, rate = self._corrupt(words, _SHARED * rate, rng), (1 - _SHARED) * rate
-        hypotheses = [Hypothesis(join(self._corrupt(words, rate, rng))) for _ in range(count)]
+            words, rate = self.corrupt(words, _SHARED * rate, rng), (1 - _SHARED) * rate
+        hypotheses = [Hypothesis(join(self.corrupt(words, rate, rng))) for _ in range(count)]
         # Three are as many recognisers, with one vote each. More are one's ranked list.
         settings = InputSettings(weighting="counts" if count == 3 else "scores")
         graph = combine({SIMULATED: hypotheses}, settings, self.pronouncer)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from slu.corpora.simulation import Simulator
 from slu.domain.elimination import Domain
 from slu.domain.text import tokens
 from slu.schema import read_yaml
@@ -18,6 +19,7 @@ from slu.tagging.features import Sentence
 _FOLDER = Path(__file__).with_name("outside")
 # The share of small talk that gets a listed value in place of a word, since that proves nothing.
 _WITH_VALUE = 0.4
+_ERROR_RATES = (0.0, 0.0, 0.2, 0.35)
 
 
 @cache
@@ -32,10 +34,18 @@ def topics(language: str) -> dict[str, list[tuple[str, ...]]]:
 
 
 class Background:
-    """Draws examples that mean nothing. Each borrows the context and acoustics of a real one."""
+    """Draws examples that mean nothing. Each borrows the context and acoustics of a real one.
 
-    def __init__(self, kept: Sequence[tuple[str, tuple[str, ...]]], domain: Domain) -> None:
-        self.kept, self.language = kept, domain.language
+    Where the domain's sentences have errors these get some too, or any garble would seem its own.
+    """
+
+    def __init__(
+        self,
+        kept: Sequence[tuple[str, tuple[str, ...]]],
+        domain: Domain,
+        simulator: Simulator | None,
+    ) -> None:
+        self.kept, self.language, self.simulator = kept, domain.language, simulator
         self.lists = [list(index.forms) for index, _ in domain.closed]
 
     def draw(self, count: int, like: Sequence[Example], rng: random.Random) -> list[Example]:
@@ -45,6 +55,8 @@ class Background:
                 value = tokens(rng.choice(rng.choice(self.lists)), self.language)
                 at = rng.randrange(len(words) // 2, len(words))
                 words = (*words[:at], *value, *words[at + 1 :])
+            if self.simulator:
+                words = tuple(self.simulator.corrupt(words, rng.choice(_ERROR_RATES), rng)) or words
             sentence = Sentence(words, *rng.choice(like).sentence[1:])
             drawn.append(Example("", sentence, [], [], teaches="classes"))
         return drawn

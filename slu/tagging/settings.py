@@ -111,7 +111,7 @@ class SystemSettings(NetworkSettings, frozen=True):
 
     beam: Positive = 4
     paths: Positive = 10
-    rejection: Share = 0.5
+    rejection: Share = 0.6
 
 
 class TaggerSettings(SystemSettings, frozen=True):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from slu.corpora.simulation import Simulator
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
@@ -53,6 +54,7 @@ class TrainingSet:
     kinds: list[tuple[Item, ...]] = field(default_factory=list)
     names: list[Example] = field(default_factory=list)
     background: Background | None = None
+    simulator: Simulator | None = None
     similar: Similar | None = None
 
     @classmethod
@@ -66,6 +68,8 @@ class TrainingSet:
         # Where the labels give two intents with no groups, an answer must do so too.
         are_commands = any(map(is_command, examples)) and max(count_intents(examples)) == 1
         found.learns_cuts = bool(found.wholes) or are_commands
+        if settings.encoder and settings.train_on != (TRANSCRIPT,):
+            found.simulator = training.simulator
         return found
 
     @classmethod

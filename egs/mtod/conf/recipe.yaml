@@ -8,6 +8,11 @@ corpus:
 systems: [crf, linker]
 all_systems: [blstm, crf, focus, linker]
 
+# Every request of this corpus is in the domain.
+defaults:
+  tagger: {rejection: 0}
+  linker: {rejection: 0}
+
 published:
   - system: blstm
     input: transcript
