@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -34,6 +35,10 @@ def install(uv, root, folder, source):
         [uv, "pip", "install", "-q", "--python", folder / "env", *pinned, source], check=True
     )
     variables = {"PATH": f"{folder}/env/bin:{os.defpath}", "HOME": str(folder)}
+    # What reaching Hugging Face may need.
+    variables |= {
+        k: v for k, v in os.environ.items() if re.search("^HF_|SSL|_CA_|PROXY", k.upper())
+    }
 
     def run(script, place=folder):
         done = subprocess.run(
@@ -55,6 +60,20 @@ def test_the_manual_from_a_wheel(uv, root, examples, clone, tmp_path):
     answer = json.loads(run(start).splitlines()[-1])
     assert {item["value"] for item in answer["items"]} == {"cheap", "Thai"}
     recipe = tmp_path / "my-domain"
+    unlike_its_templates = {
+        "who won the match last night": [],
+        "my uncle used to teach italian": [],
+        "scrap my reservation": [("cancel", None, None)],
+        "book a table at a thai place": [("book", None, None), ("inform", "Thai", None)],
+        "cancel my booking and then reserve a table for six": [
+            ("cancel", None, 0),
+            ("book", None, 1),
+            ("inform", "six", 1),
+        ],
+    }
+    for text, expected in unlike_its_templates.items():
+        items = json.loads(run(f"slu parse exp/model '{text}'", recipe))["items"]
+        assert [(each["act"], each["value"], each["group"]) for each in items] == expected
     assert "Usage: score.sh" in run(". ./path.sh; score.sh --help", recipe)
     run(sheet, recipe)
     assert (tmp_path / "mine/data/train/hyps/given/text").exists()

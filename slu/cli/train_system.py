@@ -16,12 +16,12 @@ from slu.domain.templates import Grammar, load_grammars, save_grammars
 from slu.files import read_json
 from slu.graph.settings import FILE, SIMULATED, TRANSCRIPT, InputSettings
 from slu.graph.utterance import Utterance
+from slu.packed.confidence import fit_confidence
 from slu.packed.description import Description, TunedInput
 from slu.packed.groups import Grouping
 from slu.packed.systems import KINDS
-from slu.packed.understanding import WHOLE_SCALE, Understanding
+from slu.packed.understanding import Understanding
 from slu.schema import convert
-from slu.scoring.calibration import fit_scale
 
 log = logging.getLogger(__name__)
 
@@ -55,9 +55,7 @@ def _tune(system: System, training: Training, input_name: str, has_hypotheses: b
         is_simulated = not has_hypotheses and training.simulates
         parts, references = _labelled(training, SIMULATED if is_simulated else input_name)
         parses = Understanding(system, training.domain, Grouping(), parameters).read(parts)
-        right = [set(p.items) == set(items) for p, items in zip(parses, references, strict=True)]
-        scale = fit_scale([parse.confidence for parse in parses], right)
-        parameters |= dict(zip(WHOLE_SCALE, scale, strict=True))
+        parameters |= fit_confidence(parses, references)
     log.info("%s: %s", input_name, parameters)
     return TunedInput(
         _input_settings(training.workspace.graph_dir(input_name, "valid")), parameters

@@ -10,17 +10,14 @@ from slu.domain.parse import Parameters, Parse
 from slu.errors import InputError
 from slu.graph.cutting import cut
 from slu.graph.utterance import Utterance
+from slu.packed.confidence import calibrate
 from slu.packed.groups import Grouping, likely_cuts
 from slu.packed.templates import TemplateMatcher
-from slu.scoring.calibration import rescale
 
 if TYPE_CHECKING:
     from slu.corpora.utterances import System
 
 log = logging.getLogger(__name__)
-
-# The tuned parameters that calibrate a whole meaning's confidence.
-WHOLE_SCALE = ("whole_slope", "whole_bias")
 
 
 def _empty(utterance: Utterance, fault: str) -> Parse:
@@ -59,9 +56,7 @@ class Understanding(NamedTuple):
             items, fits = parse.items, self.domain.ontology.fits
             parse.scored_items = [each for each in parse.scored_items if fits(each.item, items)]
             parse.unknown = [each for each in parse.unknown if fits(each.item, items)]
-            if "error" not in parse.extra and WHOLE_SCALE[0] in self.parameters:
-                scale = (self.parameters[name] for name in WHOLE_SCALE)
-                parse.calibrated = float(rescale(parse.confidence, *scale))
+            calibrate(parse, self.parameters)
             parses.append(self.templates.correct(utterance, parse) if self.templates else parse)
         return parses
 

@@ -6,6 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 _BINS = 10
 # How many examples' worth of belief there is that the confidences are already right.
 _PRIOR = 10.0
+# A slope above 0 keeps the order of the confidences.
+_LEAST_SLOPE = 0.1
 
 
 def calibration_error(confidences: ArrayLike, right: ArrayLike) -> float:
@@ -38,5 +40,8 @@ def fit_scale(probabilities: ArrayLike, right: ArrayLike) -> tuple[float, float]
         predicted = rescale(probabilities, *weights)
         gradient = inputs.T @ (predicted - np.asarray(right)) + _PRIOR * (weights - [1, 0])
         curvature = inputs.T * (predicted * (1 - predicted)) @ inputs + _PRIOR * np.eye(2)
-        weights -= np.clip(np.linalg.solve(curvature, gradient), -0.1, 0.1)
-    return max(0.1, float(weights[0])), float(weights[1])
+        step = np.clip(np.linalg.solve(curvature, gradient), -0.1, 0.1)
+        if weights[0] - step[0] < _LEAST_SLOPE:
+            step[:] = weights[0] - _LEAST_SLOPE, np.clip(gradient[1] / curvature[1, 1], -0.1, 0.1)
+        weights -= step
+    return float(weights[0]), float(weights[1])

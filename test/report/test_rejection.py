@@ -3,6 +3,7 @@ import pytest
 from slu.domain.items import parse_items
 from slu.domain.meaning import parse_meaning
 from slu.domain.parse import Parse, ScoredItem
+from slu.packed.confidence import calibrate, fit_confidence
 from slu.report.rejection import confused_intents, trade_offs
 from slu.scoring.partial import count_partly
 from slu.scoring.semantic import scores
@@ -46,3 +47,15 @@ def test_slu_f1_gives_a_near_value_part_of_its_credit():
     counts = count_partly(parse_items("a(); i(x=nine am); i(y=b)"), parse_items("i(x=nine pm)"))
     errors = 1 / 2 + 1 / 7
     assert scores(counts)["f1"] == pytest.approx(100 * 4 / (4 + 2 * errors + 2))
+
+
+def test_answers_with_and_without_items_are_calibrated_apart():
+    """Those with items are right 4 times in 5, and the others 2 times."""
+    (item,) = items = parse_items("a()")
+    parses = [Parse("", [ScoredItem(item, None, 0.9)] * (n < 500)) for n in range(1000)]
+    references = [items if n % 5 < (4 if n < 500 else 3) else [] for n in range(1000)]
+    parameters = fit_confidence(parses, references)
+    assert fit_confidence(parses, [items] * 1000).keys() == {"whole_slope", "whole_bias"}
+    for parse, expected in ((parses[0], 0.8), (parses[-1], 0.4)):
+        calibrate(parse, parameters)
+        assert parse.confidence == pytest.approx(expected, abs=0.03)

@@ -1,6 +1,7 @@
-"""A pretrained encoder's class vectors, on a tiny random one. test_new_domain.py has a real one."""
+"""A pretrained encoder's class vectors, on a tiny random one. test_install.py has a real one."""
 
 import random
+import re
 
 import pytest
 import torch
@@ -84,3 +85,15 @@ def test_every_language_has_general_talk_under_the_english_topics(root):
         assert read_yaml(path).keys() <= background.topics("en").keys()
     assert background.topics("sw") == background.topics("en") != background.topics("zh")
     assert default_encoder("en-us") == default_encoder("en") != default_encoder("es")
+
+
+def test_with_no_network_stage_1_names_the_line_that_needs_none(shell, tmp_path):
+    shell("slu", "new", recipe := tmp_path / "recipe")
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "cache")}
+    failed = shell(recipe / "run.sh", check=False, env=offline)
+    (line,) = set(re.findall(r"write the line '(.*?)'", failed.stderr))
+    config = recipe / "conf/recipe.yaml"
+    config.write_text(re.sub("(?m)^systems:.*", line, config.read_text()))
+    assert (
+        "exp/networks/offline_linker" in shell(recipe / "run.sh", "--dry-run", env=offline).stdout
+    )
