@@ -75,8 +75,11 @@ class Candidate:
         """Tell whether the two share words on the likeliest path that mentions both.
 
         A reading or a spelling is mentioned only on the paths that have its very words, so it is
-        also compared with a mention on another path.
+        also compared with a mention on another path. A value with no words of its own rests on
+        those of the same value under another act.
         """
+        if self.item.value and self.item[1:] == other.item[1:] and not (self.best and other.best):
+            return True
         for path, one in self.mentions.items():
             if two := other.mentions.get(path):
                 return one.overlaps(two)

@@ -36,7 +36,7 @@ from slu.linking.trees import Floats
 from slu.linking.unseen import Labelled, vary
 from slu.tagging.ensemble import Ensemble, copy_networks
 from slu.tagging.tagger import Tagger, read_vocabulary
-from slu.tagging.training_set import MOST_GENERATED
+from slu.tagging.training_set import most_generated
 
 log = logging.getLogger(__name__)
 
@@ -74,9 +74,10 @@ def _read(settings: LinkerSettings, training: Training, folds: dict[str, int]) -
                 if not parted.whole.fault
             ]
     templated = [each for each in found if each.written is not None]
-    if settings.encoder and len(templated) > MOST_GENERATED:
+    most = most_generated(len({item for each in found for item in each.items if not item.slot}))
+    if settings.encoder and len(templated) > most:
         found = [each for each in found if each.written is None]
-        found += random.Random(0).sample(templated, MOST_GENERATED)
+        found += random.Random(0).sample(templated, most)
     return found
 
 

@@ -48,6 +48,10 @@ class Example(NamedTuple):
     cuts: tuple[int, ...] = ()
 
 
+def intents_of(example: Example) -> tuple[Item, ...]:
+    return tuple(sorted((item for item in example.classes if item.slot is None), key=str))
+
+
 def _with_misheard(
     located: Located, words: tuple[str, ...], domain: Domain, now: datetime
 ) -> list[Span]:

@@ -76,8 +76,12 @@ def start_classes(tagger: Tagger, training_set: TrainingSet) -> None:
     kinds = training_set.kinds
     inside = normalize(torch.stack([place(kind, kind) for kind in kinds]))
     seen = {(kind_of(each), span.label.label) for each in examples for span in each.spans}
+    # A label that needs no intent may go with any.
+    free = {label for kind, label in seen if kind[0].slot}
     for row, kind in enumerate(kinds):
-        has_label = [bool(kind[0].slot) or (kind, k) in seen for k in tagger.vocabulary.labels]
+        has_label = [
+            bool(kind[0].slot) or k in free or (kind, k) in seen for k in tagger.vocabulary.labels
+        ]
         head.has_label[row] = torch.tensor(has_label)
     nearness = (far @ inside.T).max(dim=1).values
     numbers = torch.tensor([n for n, each in enumerate(general.values()) for _ in each])

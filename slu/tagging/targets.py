@@ -11,7 +11,7 @@ from slu.domain.items import Item
 from slu.domain.locate import is_spoken
 from slu.domain.privacy import shared
 from slu.tagging.background import topics
-from slu.tagging.examples import Example
+from slu.tagging.examples import Example, intents_of
 from slu.tagging.features import Featuriser, Vocabulary, context_names, pooled, subwords
 from slu.tagging.network import Targets
 from slu.tagging.settings import NetworkSettings
@@ -37,14 +37,10 @@ def choose_classes(examples: Sequence[Example], domain: Domain) -> list[Item]:
     return sorted(classes, key=str)
 
 
-def _intents(example: Example) -> tuple[Item, ...]:
-    return tuple(sorted((item for item in example.classes if item.slot is None), key=str))
-
-
 def kind_of(example: Example) -> tuple[Item, ...]:
     """Return what picks an example's class vector: its intents, or else its first label, if any."""
     items = [*(span.label for span in example.spans), *example.classes]
-    return _intents(example) or tuple(item.label for item in items[:1])
+    return intents_of(example) or tuple(item.label for item in items[:1])
 
 
 def list_kinds(examples: Iterable[Example]) -> list[tuple[Item, ...]]:
@@ -53,7 +49,7 @@ def list_kinds(examples: Iterable[Example]) -> list[tuple[Item, ...]]:
 
 def count_intents(examples: Iterable[Example]) -> set[int]:
     """Return how many intents the examples that mean something have."""
-    return {len(_intents(each)) for each in examples if each.spans or each.classes}
+    return {len(intents_of(each)) for each in examples if each.spans or each.classes}
 
 
 def collect_vocabulary(

@@ -16,9 +16,9 @@ from slu.domain.items import Item
 from slu.domain.ontology import Ontology
 from slu.graph.settings import TRANSCRIPT
 from slu.tagging.background import Background
-from slu.tagging.examples import Example, read_examples
+from slu.tagging.examples import Example, intents_of, read_examples
 from slu.tagging.features import Vocabulary
-from slu.tagging.joining import draw_joined, is_command
+from slu.tagging.joining import draw_joined, mix
 from slu.tagging.loop import shuffled_batches
 from slu.tagging.settings import NetworkSettings
 from slu.tagging.substitution import Similar, Substitution
@@ -26,11 +26,14 @@ from slu.tagging.targets import collect_vocabulary, count_intents, list_kinds
 
 # A small set is repeated to this size, so that an epoch has enough steps to be worth judging.
 _LEAST_EPOCH = 800
-# Sentences from templates are much alike, so a pretrained encoder reads only so many at a time.
-MOST_GENERATED = 1000
 _BORROWED_AN_EPOCH = 300
 # Sentences from outside the domain, as a share of an epoch's own.
 _BACKGROUND = 0.25
+
+
+def most_generated(kinds: int) -> int:
+    """Return how many generated sentences a pretrained encoder reads at a time. They are alike."""
+    return max(1000, 50 * kinds)
 
 
 def _draw(examples: Sequence[Example], rng: random.Random) -> list[Example]:
@@ -66,7 +69,7 @@ class TrainingSet:
         found = cls(settings, training.domain, examples, held_out, training.listed_words)
         found.wholes = [each for each in every if each.cuts]
         # Where the labels give two intents with no groups, an answer must do so too.
-        are_commands = any(map(is_command, examples)) and max(count_intents(examples)) == 1
+        are_commands = any(map(intents_of, examples)) and max(count_intents(examples)) == 1
         found.learns_cuts = bool(found.wholes) or are_commands
         if settings.encoder and settings.train_on != (TRANSCRIPT,):
             found.simulator = training.simulator
@@ -113,11 +116,13 @@ class TrainingSet:
         drawn = _draw(self.examples, rng) or self.examples
         drawn = drawn * math.ceil(_LEAST_EPOCH / len(drawn))
         generated = [each for each in drawn if each.generated]
-        if self.settings.encoder and len(generated) > MOST_GENERATED:
+        most = most_generated(len(self.kinds))
+        if self.settings.encoder and len(generated) > most:
             drawn = [each for each in drawn if not each.generated]
-            drawn += rng.sample(generated, MOST_GENERATED)
+            drawn += rng.sample(generated, most)
         if rate := self.settings.substitution:
             drawn = [self._substitution.apply(example, rate, rng) for example in drawn]
+        drawn = mix(drawn, rng) if self.settings.encoder else drawn
         own = list(drawn)
         if self.learns_cuts:
             drawn += draw_joined(own, self.domain.language, rng) + _draw(self.wholes, rng)
