@@ -7,6 +7,6 @@ catalogue:
     # Swapping values would hide which ones are common, and how each is misheard.
     substitution: 0
     embedding_size: 64
-    epochs: 3
+    epochs: 2
     # A turn that means nothing here is noise or a misrecognition, which the trees know best.
     rejection: 0
