@@ -191,10 +191,10 @@ class Model:
         if input_name not in self.description.inputs:
             known = suggest(input_name, self.description.inputs)
             raise InputError(f"the model was not tuned for the input '{input_name}'. {known}")
-        parameters = self.description.inputs[input_name].parameters
+        tuned, grouping = self.description.inputs[input_name], self.description.grouping
         matcher = self._templates if templates else None
         understanding = Understanding(
-            self.system, self.domain, self.description.grouping, parameters, matcher
+            self.system, self.domain, grouping, tuned.parameters, tuned.confidence, matcher
         )
         for batch in batched(utterances, BATCH):
             yield from zip((each.key for each in batch), understanding.parse(batch), strict=True)

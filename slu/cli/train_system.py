@@ -48,17 +48,17 @@ def _labelled(training: Training, input_name: str) -> tuple[list[Utterance], lis
 
 
 def _tune(system: System, training: Training, input_name: str, has_hypotheses: bool) -> TunedInput:
-    parameters = system.tune(*_labelled(training, input_name))
+    parameters, confidence = system.tune(*_labelled(training, input_name)), {}
     # Generated sentences are too easy to show how often a whole meaning is right. Speech is
     # harder than its transcripts, so with no hypotheses at hand errors are simulated.
     if not training.data("valid").is_generated:
         is_simulated = not has_hypotheses and training.simulates
         parts, references = _labelled(training, SIMULATED if is_simulated else input_name)
         parses = Understanding(system, training.domain, Grouping(), parameters).read(parts)
-        parameters |= fit_confidence(parses, references)
-    log.info("%s: %s", input_name, parameters)
+        confidence = fit_confidence(parses, references)
+    log.info("%s: %s", input_name, parameters | confidence)
     return TunedInput(
-        _input_settings(training.workspace.graph_dir(input_name, "valid")), parameters
+        _input_settings(training.workspace.graph_dir(input_name, "valid")), parameters, confidence
     )
 
 

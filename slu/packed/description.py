@@ -18,10 +18,14 @@ FORMAT = 2
 
 
 class TunedInput(msgspec.Struct):
-    """How an input's hypotheses are combined, and the parameters that were tuned for it."""
+    """How an input's hypotheses are combined, and what was tuned for it.
+
+    `parameters` are the system's own, and `confidence` has the scales of a whole meaning's.
+    """
 
     settings: InputSettings
     parameters: dict[str, float] = {}
+    confidence: dict[str, float] = {}
 
 
 class Description(msgspec.Struct):

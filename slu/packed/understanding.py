@@ -32,6 +32,7 @@ class Understanding(NamedTuple):
     domain: Domain
     grouping: Grouping
     parameters: Parameters
+    confidence: Parameters | None = None
     templates: TemplateMatcher | None = None
 
     def parse(self, batch: Sequence[Utterance]) -> list[Parse]:
@@ -56,7 +57,7 @@ class Understanding(NamedTuple):
             items, fits = parse.items, self.domain.ontology.fits
             parse.scored_items = [each for each in parse.scored_items if fits(each.item, items)]
             parse.unknown = [each for each in parse.unknown if fits(each.item, items)]
-            calibrate(parse, self.parameters)
+            calibrate(parse, self.confidence or {})
             parses.append(self.templates.correct(utterance, parse) if self.templates else parse)
         return parses
 

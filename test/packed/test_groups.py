@@ -136,3 +136,22 @@ def test_suggest_reads_a_recognisers_log_and_keeps_an_earlier_file(recipe, cli, 
     assert picks.read_text("utf-8-sig") == "sentence,labels\nstop the order,cancel()\n"
     picks.write_text("corrected")
     assert (cli(*words)[0], picks.read_text()) == (1, "corrected")
+
+
+def test_a_small_corpus_is_scored_calibrated_and_then_learnt_whole(fresh, write, tmp_path):
+    """Each act has just one sentence, so those that are split off are new to `train`."""
+    rows = [f"go to [place : p{n % 3}] now,go()" for n in range(20)]
+    rows += [f"say {name},{name}()" for name in map("w{}".format, range(20))]
+    corpus = write("mine.csv", "\n".join(["sentence,labels", *rows]))
+    recipe = fresh(tmp_path / "recipe")
+    recipe.run("--corpus", corpus, "--systems", "concepts", "--nj", 1)
+    assert "learnt by the packed model too" in (recipe.exp / "RESULTS.md").read_text()
+    before, packed = (slu.load(recipe.exp / name) for name in ("slu/concepts/seed1", "model"))
+    assert "whole_slope" in packed.description.inputs["transcript"].confidence
+    held = read_meanings(recipe.folder / "data/dev/semantic").values()
+    new = {each.items[0].act for each in held} - {"go"}
+    counts = [(model.directory / "concepts.json").read_text() for model in (before, packed)]
+    assert new
+    assert all(
+        [f'"{act}"' in text or f"{act}()" in text for text in counts] == [0, 1] for act in new
+    )
