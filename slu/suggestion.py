@@ -19,13 +19,19 @@ from slu.model import Model
 
 # A word that has been picked once is worth this share of what it was.
 _SEEN = 0.3
+# The intent's share of an answer's doubt, and how much more a refusal is doubted than it says.
+_INTENT, _REFUSED = 0.7, 3
 
 
 def _doubt(parse: Parse) -> float:
-    """Return how likely the answer is to be wrong. A doubtful intent counts twice."""
+    """Return how likely the answer is to be wrong, counting its intent most."""
+    if not parse.items:
+        # A request in new words is refused more surely than it should be.
+        return min(1.0, _REFUSED * (1 - parse.confidence))
     intents = [each.confidence for each in parse.scored_items if each.item.slot is None]
-    doubt = 1 - parse.confidence
-    return (doubt + 1 - min(intents)) / 2 if intents else doubt
+    if not intents:
+        return 1 - parse.confidence
+    return 1 - _INTENT * parse.in_domain * min(intents) - (1 - _INTENT) * parse.confidence
 
 
 def _pick(features: Sequence[set[Any]], doubts: Sequence[float], count: int) -> list[int]:

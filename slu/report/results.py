@@ -212,10 +212,19 @@ class Results:
 
     @cached_property
     def packed(self) -> tuple[str, str] | None:
-        """The system and input that do best on `valid`."""
+        """The system and input that do best on `valid`.
+
+        Of equal systems the later wins: generated sentences are too easy to tell them apart, and
+        recipes list the strongest last.
+        """
         valid = [row for row in self.rows if row.set == "valid"]
         allowed = [row for row in valid if row.input in self.settings.packable] or valid
-        best = max(allowed, key=lambda row: row.means["f1"] + row.means["accuracy"], default=None)
+        order = [row.system for row in allowed]
+        best = max(
+            allowed,
+            key=lambda row: (row.means["f1"] + row.means["accuracy"], order.index(row.system)),
+            default=None,
+        )
         return (best.system, best.input) if best else None
 
     def to_json(self) -> list[dict[str, Any]]:
