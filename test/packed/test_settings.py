@@ -284,10 +284,10 @@ def test_a_recipe_gives_every_fold_of_a_limited_linker_the_same_sample(fresh, tm
     recipe = fresh(tmp_path / "recipe")
     (recipe.folder / "more.yaml").write_text("defaults: {linker: {train_limit: 8, folds: 3}}\n")
     recipe.run("--config", recipe.folder / "more.yaml", "--systems", "linker", "--nj", 1)
-    paths = (recipe.exp / "model").glob("network*/vocabulary.json")
+    paths = (recipe.exp / "networks/linker").glob("*/vocabulary.json")
     first, *others = (json.loads(path.read_text()) for path in paths)
     outputs = [(each["labels"], each["classes"]) for each in others]
-    assert outputs == [(first["labels"], first["classes"])] * 2
+    assert outputs == [(first["labels"], first["classes"])] * 3
 
 
 def test_the_embeddings_read_the_text_that_is_named(fresh, tmp_path):
