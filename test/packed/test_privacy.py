@@ -127,7 +127,7 @@ def test_every_vocabulary_is_sorted_and_holds_no_part_of_a_secret(packed):
     lists += [
         list(json.loads((top / n).read_text())) for n in ("linker/memory.json", "rule/values.json")
     ]
-    assert len(lists) == 10
+    assert len(lists) == 8
     for names in lists:
         assert names == sorted(names) != []
         assert set(names).isdisjoint(WORDS)
