@@ -48,12 +48,13 @@ def _labelled(training: Training, input_name: str) -> tuple[list[Utterance], lis
 
 
 def _tune(system: System, training: Training, input_name: str, has_hypotheses: bool) -> TunedInput:
-    parameters, confidence = system.tune(*_labelled(training, input_name)), {}
+    parts, references = _labelled(training, input_name)
+    parameters, confidence = system.tune(parts, references), {}
     # Generated sentences are too easy to show how often a whole meaning is right. Speech is
     # harder than its transcripts, so with no hypotheses at hand errors are simulated.
     if not training.data("valid").is_generated:
-        is_simulated = not has_hypotheses and training.simulates
-        parts, references = _labelled(training, SIMULATED if is_simulated else input_name)
+        if not has_hypotheses and training.simulates:
+            parts, references = _labelled(training, SIMULATED)
         parses = Understanding(system, training.domain, Grouping(), parameters).read(parts)
         confidence = fit_confidence(parses, references)
     log.info("%s: %s", input_name, parameters | confidence)

@@ -53,6 +53,7 @@ _FIELDS = {
     "now": ("now",),
     "set": ("set", "split", "partition"),
 }
+_COLUMNS = frozenset(name for names in _FIELDS.values() for name in names)
 
 type Record = dict[str, Any]
 
@@ -70,9 +71,8 @@ def _fields(row: Mapping[str, Any]) -> Record:
         for name in reversed(names)
         if name in named
     }
-    known = {name for names in _FIELDS.values() for name in names}
-    for name, value in zip(named, row.values(), strict=False):
-        if name not in known and isinstance(value, str) and _LABELS.match(value):
+    for name, value in named.items():
+        if name not in _COLUMNS and isinstance(value, str) and _LABELS.match(value):
             record["unread"] = name
     return record
 

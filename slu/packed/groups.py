@@ -76,8 +76,10 @@ class Grouping(msgspec.Struct, omit_defaults=True):
         The whole's own stands, unless the parts give two groups, or one where it gives nothing.
         The probability of the `cut` is weighed with how sure each reading is of its intents.
         """
-        apart = cut * math.prod(_belief(parse) for parse, _ in parts) ** (2 / max(2, len(parts)))
-        if not parts or apart <= (1 - cut) * _belief(whole):
+        if not parts:
+            return self.lone(whole)
+        apart = cut * math.prod(_belief(parse) for parse, _ in parts) ** (2 / len(parts))
+        if apart <= (1 - cut) * _belief(whole):
             return self.lone(whole)
         meant = [own for parse, _ in parts if (own := self._own(parse))]
         are_groups = all(any(k.slot is None or k in self.inside for k in own) for own in meant)
