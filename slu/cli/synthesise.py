@@ -25,7 +25,8 @@ def run(args: Namespace) -> None:
     home = args.home or args.output
     if data.is_file():
         generator = Generator.load(data)
-        # After the generator has held out its values, so that these sentences have none of them.
+        # A recogniser is packed as it is trained, so it must hear every listed value.
+        generator.restore_values()
         generator.random.seed(f"{home.name} {settings.seed}")
         write_turns(args.output, (generator.turn("train", n) for n in range(settings.count)))
         language, data = generator.ontology.language, args.output

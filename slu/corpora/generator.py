@@ -69,7 +69,7 @@ class Generator:
         self.templates = self._hold_out_templates(self.parsed)
         self.values: dict[str, dict[str, tuple[list[str], list[str]]]] = {}
         for forms, names in ontology.lexicons():
-            self.values |= dict.fromkeys(names, self._hold_out_values(forms))
+            self.values |= dict.fromkeys(names, self._hold_out_values(forms, settings.held_out))
         kept = set(map(id, self.templates["train"][0]))
         held = {name: [*each["valid"][1], *each["test"][1]] for name, each in self.values.items()}
         self.grammar = replace(
@@ -105,15 +105,22 @@ class Generator:
                 kept.append(template)
         return _pools(kept, held)
 
-    def _hold_out_values(self, forms: dict[str, str]) -> dict[str, tuple[list[str], list[str]]]:
+    def _hold_out_values(
+        self, forms: dict[str, str], share: float
+    ) -> dict[str, tuple[list[str], list[str]]]:
         values = list(dict.fromkeys(forms.values()))
-        share = self.settings.held_out * (len(values) >= _FEWEST_TO_HOLD_OUT)
+        share *= len(values) >= _FEWEST_TO_HOLD_OUT
         held = self.random.sample(values, int(share * len(values)))
         unseen = set(held)
         # Nobody says a name such as LIVING_ROOM, if the value has other forms.
         has_others = {value for form, value in forms.items() if form != value}
         said = (form for form in forms if "_" not in form or form not in has_others)
         return _pools([form for form in said if forms[form] not in unseen], held)
+
+    def restore_values(self) -> None:
+        """Draw `train` from every value of the ontology. Templates stay held out."""
+        for forms, names in self.ontology.lexicons():
+            self.values |= dict.fromkeys(names, self._hold_out_values(forms, 0))
 
     def _draw_phrase(self, name: str, set_name: str) -> str:
         """Draw a listed form of a slot, or a phrase of its type's grammar."""
