@@ -33,9 +33,7 @@ lang=$data/lang
 
 if stage 1 "Prepare and validate data"; then
   prepare_data
-  # Which encoder is the default depends on the data's language.
-  [[ ! $encoders_to_fetch ]] || configure check
-  for model in $recognisers_to_fetch; do fetch_model "$model"; done
+  for model in $recognisers_to_fetch; do fetch_model "$model" --language "$language"; done
   for model in $encoders_to_fetch; do fetch_model "$model" --text; done
   for set in $synthesised_sets; do synthesise "$set"; done
   run_queue

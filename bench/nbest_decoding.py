@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.timing import timed
-from slu.asr.units import normalise
+from slu.domain.text import normalise
 from slu.kaldi.nbest import read_nbest
 
 BEAM, CTC_WEIGHT = 10, 0.5

@@ -35,7 +35,7 @@ if [[ $valid ]]; then
   recordings+=(--in "$valid/text" --in "$feats")
   tuning=(--valid "$valid" ${feats:+--feats "$feats"})
 fi
-queue_step --name sources --cmd "$cmd" --gpu $((ngpu > 0)) --version 1 \
+queue_step --name sources --cmd "$cmd" --gpu $((ngpu > 0)) --version 2 \
   --settings "$config" --settings "$features" --in "$model" --in "$lang" --in "$lm" --in "$bias" \
   "${recordings[@]}" --out "$source" -- \
   slu make-source ${config:+--config "$config"} ${features:+--features "$features"} \
@@ -51,7 +51,7 @@ for k in "${!shards[@]}"; do
   for part in $folded; do
     inputs+=(--in "${!part}_fold$((k + 1))") parts+=("--$part" "${!part}_fold$((k + 1))")
   done
-  queue_step --name recognise --cmd "$cmd" --gpu $((ngpu > 0)) --version 1 \
+  queue_step --name recognise --cmd "$cmd" --gpu $((ngpu > 0)) --version 2 \
     --in "$source" --in "$lang" --in "$feats" "${inputs[@]}" "${recordings[@]}" \
     --out "${shards[k]}" -- slu recognise --lang "$lang" ${feats:+--feats "$feats"} "${parts[@]}" \
     --shard $((k + 1)) ${#shards[@]} --device '{device}' "$source" "$data" '{out}'

@@ -24,7 +24,7 @@ for set in "${sets[@]}"; do
   for lists in "$hyps"/*/"${set##*/}"; do [[ ! -e $lists ]] || inputs+=(--optional "$lists"); done
 done
 
-queue_step --name graphs --cmd "${cmd:-${decode_cmd:-slu job}}" --version 1 \
+queue_step --name graphs --cmd "${cmd:-${decode_cmd:-slu job}}" --version 2 \
   --settings "$config" --in "$lang" "${inputs[@]}" --out "$out" -- \
   slu make-graphs ${config:+--config "$config"} --hyps "$hyps" --valid "$valid" \
   "$lang" "$data" '{out}'

@@ -17,12 +17,13 @@ prepare_corpus() {
     "${command[@]}"
 }
 
-# Prepares the corpora, each alone, and merges them if there are several.
+# Prepares the corpora, each alone, and merges them if there are several. Then it chooses
+# the default models for their language.
 prepare_data() {
   local n parts=()
   configure start
   if [[ $corpus_origin == none ]]; then
-    return
+    :
   elif ((${#corpora[@]} <= 1)); then
     prepare_corpus "${corpora[0]-}" "$data" --shared
   else
@@ -34,22 +35,27 @@ prepare_data() {
       slu merge-data '{out}' "${parts[@]}"
   fi
   run_queue
+  [[ ! $recognisers_to_fetch$encoders_to_fetch$synthesised_sets ]] || configure models
+  for n in $voices_to_fetch; do
+    queue_step --name download --out "dump/voices/$n" -- slu fetch-model --voice "$n" '{out}'
+  done
 }
 
-# fetch_model NAME [--text]   Copies a pretrained model, so that no job needs the network.
+# fetch_model NAME [OPTIONS]   Copies a pretrained model, so that no job needs the network.
 fetch_model() {
   queue_step --name download --out "dump/models/$1" -- slu fetch-model "${@:2}" "$1" '{out}'
 }
 
 # synthesise SET   Speaks a set's text, or makes a new set from the sentences of a domain file.
 synthesise() {
-  local source=${sentences_of[$1]-} out=$data/$1 flags=()
+  local source=${sentences_of[$1]-} out=$data/$1 flags=() voice
   if [[ ! $source ]]; then
     [[ -d $out ]] || return 0
     source=$out out=$out/speech flags=(--in "$source/text" --in "$data/lang" --link wav.scp)
   fi
+  for voice in $voices_to_fetch; do flags+=(--in "dump/voices/$voice"); done
   # espeak-ng carries state from one utterance to the next, so each set gets a new process.
-  queue_step --name synthesis --cmd "$train_cmd" --version 1 --settings "$conf/voices.$1.yaml" \
+  queue_step --name synthesis --cmd "$train_cmd" --version 2 --settings "$conf/voices.$1.yaml" \
     "${flags[@]}" --out "$out" -- env slu synthesise --config "$conf/voices.$1.yaml" \
     --lang "$data/lang" --home "$out" "$source" '{out}'
 }

@@ -36,7 +36,7 @@ for ((k = 0; k <= folds; k++)); do
       --lang "$lang" --train "${sets[@]}" --valid "$valid" --device '{device}' --home "$model" \
       "${held_out[@]}"
   else
-    queue_step --name trigram --cmd "${cmd:-${train_cmd:-slu job}}" --version 2 \
+    queue_step --name trigram --cmd "${cmd:-${train_cmd:-slu job}}" --version 3 \
       --in "$lang" "${texts[@]}" "${labels[@]}" --out "$model" -- \
       slu train-bias '{out}' --lang "$lang" --train "${sets[@]}" "${held_out[@]}"
   fi

@@ -17,7 +17,7 @@ from slu.files import PathLike
 from slu.kaldi.tables import read_parsed, read_table, recording_path, write_table
 from slu.losses import attempt_each
 
-MAX_SECONDS = 120
+MAX_SECONDS = 3600
 SHORTEST_SECONDS = 0.1
 _PADDED_SECONDS = 0.2
 # Kaldi's extract-segments forgives an end this far past the recording's.
@@ -47,6 +47,10 @@ class Audio(NamedTuple):
             raise InputError(f"the recording is over the limit of {MAX_SECONDS} s. Cut it up.")
         scale = -np.iinfo(samples.dtype).min if samples.dtype.kind == "i" else 1
         return cls(_mono(samples / scale), rate)
+
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
 
     def at(self, rate: int, speed: float = 1.0) -> np.ndarray:
         """Return the samples at another rate, played `speed` times as fast."""

@@ -9,6 +9,7 @@ import math
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
@@ -19,15 +20,16 @@ from slu.asr.bias_counts import END, SLOT, START, Counts, Sentence
 from slu.domain.ontology import Ontology, Slot
 from slu.domain.text import tokens
 
-# The file that a source packs: the counts of the training sentences.
 _UNKNOWN = " <unk>"
 # What a byte of an unknown word costs, in natural logs, beyond a typical byte of the domain.
 _UNKNOWN_COST = 1.5
 # Until the domain's cost of a byte is known, an unknown word is as good as impossible.
 _FIRST_RATE = 5.0
 _SAMPLE = 500
-_CACHE = 1 << 16
+_CACHE, _CACHED_LISTS = 1 << 16, 4
 
+# A request's own values for some slots.
+type Lists = tuple[tuple[str, tuple[str, ...]], ...]
 type History = tuple[str, ...]
 # The ways to read the words so far: the last two symbols, and the start of an unfinished value.
 type Threads = Mapping[tuple[History, str], float]
@@ -66,10 +68,9 @@ class Bias:
 
     def __init__(self, counts: Counts, ontology: Ontology) -> None:
         self._tokens = lru_cache(_CACHE)(lambda text: tuple(tokens(text, ontology.language)))
-        self._threads = lru_cache(_CACHE)(self._read)
         self._probability = lru_cache(_CACHE)(self._interpolate)
-        self._starting = lru_cache(_CACHE)(self._start)
-        self._begun_values = lru_cache(_CACHE)(self._find_begun)
+        self._with_lists = lru_cache(_CACHED_LISTS)(self._replace_lists)
+        self._forget()
         lexicons = _lexicons(counts, ontology)
         # Slots that share a list share a symbol.
         symbols = {SLOT + slot: SLOT + slots[0] for _, slots in lexicons for slot in slots}
@@ -84,7 +85,7 @@ class Bias:
         rare = self._pruned[()] + sum(count == 1 for count in follows[()].values())
         follows[()][_UNKNOWN] = 1 + rare
         self._follows = {history: _Shares(each) for history, each in follows.items()}
-        self._lists = {}
+        self._symbols, self._ontology, self._lists = symbols, ontology, []
         for forms, slots in lexicons:
             # Half by the list and half by use, so that common values stand out of a long list.
             uses, weights = Counter[str](), defaultdict[str, float](float)
@@ -96,12 +97,35 @@ class Bias:
             total = uses.total() + len(uses)
             for form, count in uses.items():
                 weights[form] += count / total
-            self._lists[SLOT + slots[0]] = _Shares(weights)
+            self._lists.append((SLOT + slots[0], _Shares(weights)))
         self._rate = _FIRST_RATE if counts.rate is None else counts.rate
 
     @classmethod
     def load(cls, directory: Path, ontology: Ontology) -> "Bias":
         return cls(Counts.load(directory), ontology)
+
+    def _forget(self) -> None:
+        """Start the caches that depend on the lists."""
+        self._threads = lru_cache(_CACHE)(self._read)
+        self._starting = lru_cache(_CACHE)(self._start)
+        self._begun_values = lru_cache(_CACHE)(self._find_begun)
+
+    def using(self, lists: Lists) -> "Bias":
+        """Return the model with a request's lists in the place of the ontology's."""
+        return self._with_lists(lists) if lists else self
+
+    def _replace_lists(self, lists: Lists) -> "Bias":
+        other, own = copy(self), {SLOT + slot for slot, _ in lists}
+        in_use = {symbol for name, symbol in self._symbols.items() if name not in own}
+        other._lists = [each for each in self._lists if each[0] in in_use]
+        for name, values in lists:
+            synonyms = self._ontology.slots[name].synonyms
+            forms = (form for value in values for form in (value, *synonyms.get(value, ())))
+            written = Counter(_written(tokens(form, self._ontology.language)) for form in forms)
+            # A slot that had no list is expected wherever an unknown word is.
+            other._lists.append((self._symbols.get(SLOT + name, _UNKNOWN), _Shares(written)))
+        other._forget()
+        return other
 
     def _interpolate(self, history: History, symbol: str, is_prefix: bool = False) -> float:
         """Return the Witten-Bell probability of a symbol, or of all words that start with it."""
@@ -121,7 +145,7 @@ class Bias:
 
     def _find_begun(self, prefix: str) -> list[tuple[str, _Shares, float]]:
         """Return the lists that have values with this prefix, each with those values' weight."""
-        weighed = ((name, values, values.starting(prefix)) for name, values in self._lists.items())
+        weighed = ((name, values, values.starting(prefix)) for name, values in self._lists)
         return [each for each in weighed if each[2]]
 
     def _read(self, words: tuple[str, ...]) -> tuple[Threads, float]:

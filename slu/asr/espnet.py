@@ -14,7 +14,7 @@ from slu.asr.ctc import CtcScorer
 from slu.asr.features import filterbanks
 from slu.asr.recogniser import Encoded
 from slu.asr.scorers import BatchScorer, RnnScorer
-from slu.asr.search import Scorer
+from slu.asr.search import Limit, Scorer
 from slu.asr.settings import FeatureSettings
 from slu.errors import InputError
 from slu.files import read_json, write_json
@@ -53,6 +53,7 @@ class EspnetRecogniser:
     def prepare(self, audio: Audio) -> np.ndarray:
         return filterbanks(audio, self.features) if self.features else audio.speech(self._rate or 0)
 
+    @torch.inference_mode()
     def encode(self, inputs: np.ndarray) -> Encoded:
         # One utterance at a time, since padding leaks into the states of ESPnet's encoders.
         batch = torch.tensor(inputs, device=self._device)[None]
@@ -75,8 +76,8 @@ class EspnetRecogniser:
             scorers["ctc"] = ctc_weight, CtcScorer(encoded.ctc, self._network.blank_id, self.end)
         return scorers
 
-    def limit(self, encoded: Encoded) -> int:
-        return encoded.frames
+    def limit(self, encoded: Encoded) -> Limit:
+        return Limit(encoded.frames)
 
     def pack(self, directory: Path) -> None:
         self._checkpoint.pack(directory)

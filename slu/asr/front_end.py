@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from slu.asr.audio import as_audio
-from slu.asr.rescoring import Rescorer
+from slu.asr.bias import Lists
 from slu.asr.settings import RESCORED, FrontEndSettings
 from slu.asr.source import Parts, Source, Tuned
 from slu.domain.ontology import Ontology
@@ -28,20 +28,25 @@ class AudioFrontEnd:
             if name != RESCORED
         }
         if settings.rescore:
+            from slu.asr.rescoring import Rescorer  # Only this needs SciPy.
+
             self._rescorer = Rescorer.load(directory / RESCORED, ontology.language, device)
         # ESPnet's attention keeps an utterance's states in the module.
         self._lock = threading.Lock()
 
     def hear(
-        self, recording: PathLike | bytes | tuple[np.ndarray, int], given: Sequence[Hypothesis] = ()
+        self,
+        recording: PathLike | bytes | tuple[np.ndarray, int],
+        given: Sequence[Hypothesis] = (),
+        values: Lists = (),
     ) -> tuple[dict[str, list[Hypothesis]], np.ndarray | None]:
         """Return each source's n-best list (stages 6 and 7) and the acoustic vector (8)."""
         settings, lists, vector = self.settings, {}, None
         audio = as_audio(recording)
         with self._lock:
             for name, source in self._sources.items():
-                encoded = source.encode(source.recogniser.prepare(audio))
-                lists[name] = source.search(encoded)
+                encoded = source.encode(audio)
+                lists[name] = source.search(encoded, lists=values)
                 if name == settings.encoder:
                     vector = source.pool(encoded)
             if settings.rescore:

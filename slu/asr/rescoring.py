@@ -11,8 +11,7 @@ from scipy.special import softmax
 
 from slu.asr.arpa import ArpaLm
 from slu.asr.search import Scored
-from slu.asr.units import normalise
-from slu.domain.text import tokens
+from slu.domain.text import normalise, tokens
 from slu.files import read_json
 from slu.schema import convert
 

@@ -26,6 +26,7 @@ class RnnScorer:
         self._attended = None
         decoder.att_list[0].reset()
 
+    @torch.inference_mode()
     def score(self) -> np.ndarray:
         decoder, count = self._decoder, len(self._last)
         context, self._attended = decoder.att_list[0](
@@ -40,6 +41,7 @@ class RnnScorer:
         logits = decoder.output(torch.cat([top, context], 1) if decoder.context_residual else top)
         return np.asarray(logits.log_softmax(dim=1).cpu())
 
+    @torch.inference_mode()
     def advance(self, parents: np.ndarray, units: np.ndarray) -> None:
         if len(units) != len(self._last):
             # The attention keeps its projection of the states, for one size of batch.
@@ -58,6 +60,7 @@ class BatchScorer:
         self._prefixes = np.array([[start]])
         self._caches = [None]
 
+    @torch.inference_mode()
     def score(self) -> np.ndarray:
         prefixes = torch.as_tensor(self._prefixes, device=self._states.device)
         states = self._states.expand(len(prefixes), -1, -1)

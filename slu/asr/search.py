@@ -3,12 +3,14 @@
 It is ESPnet's joint CTC and attention search (Watanabe et al., 2017), for any set of scorers.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-# As in ESPnet, CTC sees only this many beams' worth of each hypothesis's best units.
+# As in ESPnet, CTC sees only this many beams' worth of each hypothesis's best units, and
+# its end.
 _PRE_BEAM = 1.5
 # The bias is written in Python, so it sees only this many beams' worth of all extensions.
 _BIAS_BEAM = 10
@@ -25,12 +27,22 @@ class Scorer(Protocol):
         """Make the new beam by extending each of `parents` with its unit."""
 
 
+class Limit(NamedTuple):
+    """The most units that a hypothesis can have, and the characters at which it must end."""
+
+    units: int
+    characters: float = math.inf
+
+
 class Scored(NamedTuple):
     """A hypothesis with its weighted score, and in `parts` each scorer's unweighted one."""
 
     text: str
     score: float
     parts: Mapping[str, float]
+
+    def plus(self, name: str, part: float, weight: float) -> "Scored":
+        return Scored(self.text, self.score + weight * part, {**self.parts, name: part})
 
 
 def _best(scores: np.ndarray, count: int) -> np.ndarray:
@@ -52,17 +64,18 @@ class Search(NamedTuple):
     bias: Callable[[str, bool], float] | None = None
 
     def run(
-        self, scorers: Mapping[str, Scorer], weights: Mapping[str, float], limit: int
+        self, scorers: Mapping[str, Scorer], weights: Mapping[str, float], limit: Limit
     ) -> list[Scored]:
-        """Return the best distinct texts of at most `limit` units, best first."""
+        """Return the best distinct texts, best first."""
         texts, totals = [b""], np.zeros(1)
         parts = {name: np.zeros(1) for name in [*scorers, "length"]}
         ended: dict[str, Scored] = {}
-        for step in range(limit + 1):
+        for step in range(limit.units + 1):
             rows = {name: scorer.score() for name, scorer in scorers.items()}
             gains = self._combine(rows, weights)
-            if step == limit:
-                gains[:, np.arange(gains.shape[1]) != self.end] = -np.inf
+            for row, text in enumerate(texts):
+                if step == limit.units or len(text.decode(errors="ignore")) >= limit.characters:
+                    gains[row, np.arange(gains.shape[1]) != self.end] = -np.inf
             # No extension that is this far behind its own best rival can be kept.
             gains[gains < gains.max(axis=1, keepdims=True) - 2 * _MARGIN] = -np.inf
             flat = (gains + totals[:, None].astype(gains.dtype)).ravel()
@@ -93,7 +106,9 @@ class Search(NamedTuple):
         if "ctc" in rows:
             kept = int(_PRE_BEAM * self.beam)
             if "decoder" in rows and not self.bias and kept < gains.shape[1]:
-                gains[gains < np.partition(gains, -kept)[:, -kept, None]] = -np.inf
+                is_out = gains < np.partition(gains, -kept)[:, -kept, None]
+                is_out[:, self.end] = False
+                gains[is_out] = -np.inf
             gains += weights["ctc"] * rows["ctc"]
         return gains
 

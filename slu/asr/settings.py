@@ -4,16 +4,37 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from slu.domain.languages import family
 from slu.errors import InputError, suggest
 from slu.schema import Count, Positive, Settings, Share, Weight
 
 RESCORED = "rescored"
 FRONT_END = "asr/listener.json"
+# The files that mark a recogniser's folder as Hugging Face's, and as exported.
+HUB_CONFIG, LAYOUT = "config.json", "recogniser.json"
+# A longer recording is recognised in pieces. Silence of the second length ends an utterance.
+LONGEST_SECONDS, PAUSE_SECONDS = 30, 1.0
 
 Name = Annotated[str, msgspec.Meta(pattern=r"^[\w-]+$")]
 Sets = Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
 Speed = Annotated[float, msgspec.Meta(ge=0.5, le=2)]
+Noise = Literal["steady", "clatter", "babble"]
 Beam = Annotated[int, msgspec.Meta(ge=1, le=200)]
+
+
+# Whisper-small is several times as fast as turbo, and errs little in these languages.
+_WELL_KNOWN = "ca de es fr id it ja nl pl pt ru tr zh"
+
+
+def default_recogniser(language: str) -> str:
+    if family(language) == "en":
+        return "nvidia/parakeet-ctc-0.6b"
+    size = "small" if family(language) in _WELL_KNOWN.split() else "large-v3-turbo"
+    return f"openai/whisper-{size}"
+
+
+def default_voices(language: str) -> list[str]:
+    return ["en_US-ljspeech-medium", "en_US-john-medium"] if family(language) == "en" else []
 
 
 class FeatureSettings(Settings, frozen=True):
@@ -37,11 +58,19 @@ class VoiceSettings(Settings, frozen=True):
     words_a_minute: tuple[Positive, Positive] = (140, 210)
     pitch: tuple[Count, Count] = (30, 70)
     snr: tuple[float, float] = (20, 50)
+    noises: Annotated[tuple[Noise, ...], msgspec.Meta(min_length=1)] = ("steady",)
+    rooms: Share = 0.0
+    margin: Annotated[float, msgspec.Meta(ge=0.1, le=10)] = 0.25
+    piper: tuple[str, ...] = ()
+    piper_share: Share = 0.8
     seed: Count = 0
 
 
 class TrainingSettings(Settings, frozen=True):
-    """An ESPnet training. With `start` (a training's name or a model's folder) it fine-tunes."""
+    """A training. With `start` (a training, a folder or a Hugging Face name) it fine-tunes.
+
+    `config`, `units` and `pieces` are for ESPnet, and the last three for Hugging Face models.
+    """
 
     data: Sets = ("train",)
     valid: str = "valid"
@@ -51,6 +80,19 @@ class TrainingSettings(Settings, frozen=True):
     pieces: Positive = 300
     epochs: Positive = 20
     seed: Count = 0
+    learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1)] = 3e-5
+    batch_size: Positive = 8
+    frozen_encoder: bool = False
+
+    def check_kind(self, is_espnet: bool) -> None:
+        """Refuse the keys that only the other kind of training reads."""
+        keys = (
+            ("learning_rate", "batch_size", "frozen_encoder") if is_espnet else ("config", "pieces")
+        )
+        changed = [key for key in keys if getattr(self, key) != getattr(TrainingSettings(), key)]
+        if changed := changed + ["units"] * (not is_espnet and self.units == "bpe"):
+            kind = "an ESPnet" if is_espnet else "a Hugging Face"
+            raise InputError(f"'{changed[0]}' has no effect on {kind} training. Take it out.")
 
 
 class LmSettings(Settings, frozen=True):
@@ -72,6 +114,8 @@ class SourceSettings(Settings, frozen=True):
     lm_weight: list[Weight] | Weight = 0.0
     bias_weight: list[Weight] | Weight = 0.0
     length_bonus: list[float] | float = 0.0
+    gap_weight: list[Weight] | Weight = 1.5
+    quantise: bool = True
     tuning_utterances: Positive = 200
 
     def choices(self) -> dict[str, list[float]]:
@@ -80,6 +124,7 @@ class SourceSettings(Settings, frozen=True):
             "lm": self.lm_weight,
             "bias": self.bias_weight,
             "length": self.length_bonus,
+            "gap": self.gap_weight,
         }
         return {
             name: (each or [0.0]) if isinstance(each, list) else [each]

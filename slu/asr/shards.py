@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from slu.asr.audio import Recordings
-from slu.asr.units import normalise
 from slu.corpora.datadir import DataDir
+from slu.domain.text import normalise
 
 type Share = Sequence[int]
 

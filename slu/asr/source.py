@@ -3,24 +3,25 @@
 import logging
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import torch
 
-from slu.asr.audio import Recordings
-from slu.asr.bias import Bias
+from slu.asr.audio import Audio, Recordings
+from slu.asr.bias import Bias, Lists
 from slu.asr.bias_counts import FILE as BIAS_FILE
-from slu.asr.recogniser import Encoded, load_recogniser
+from slu.asr.gaps import gap_bytes
+from slu.asr.pauses import cut_at_pauses
+from slu.asr.recogniser import Encoded, load_recogniser, pooled
 from slu.asr.search import Scored, Search
-from slu.asr.settings import FeatureSettings, SourceSettings
-from slu.asr.units import normalise
+from slu.asr.settings import LONGEST_SECONDS, FeatureSettings, SourceSettings
 from slu.domain.ontology import Ontology
+from slu.domain.text import join, normalise
 from slu.files import read_json, write_json
-from slu.kaldi.archives import Archive
 from slu.losses import attempt_each, report_loss
 from slu.schema import convert
 from slu.scoring.edits import count_edits
@@ -30,8 +31,8 @@ type Weights = Mapping[str, float]
 
 log = logging.getLogger(__name__)
 
-
 FILE = "source.json"
+_FRAMES_A_SECOND = 100
 
 
 class Parts(NamedTuple):
@@ -58,6 +59,19 @@ class Tuned(msgspec.Struct):
         return convert(read_json(directory / FILE), cls, directory / FILE)
 
 
+def _joined(lists: Sequence[Sequence[Scored]], count: int) -> list[Scored]:
+    """Return the best ways to put one hypothesis of each piece after another."""
+    found, *rest = lists
+    for more in rest:
+        best: dict[str, Scored] = {}
+        for a, b in sorted(product(found, more), key=lambda pair: -pair[0].score - pair[1].score):
+            parts = {k: a.parts.get(k, 0) + b.parts.get(k, 0) for k in {**a.parts, **b.parts}}
+            text = join(filter(None, [a.text, b.text]))
+            best.setdefault(text, Scored(text, a.score + b.score, parts))
+        found = list(best.values())[:count]
+    return list(found)
+
+
 class Source:
     def __init__(
         self,
@@ -71,11 +85,14 @@ class Source:
         self.recogniser = recogniser = load_recogniser(
             parts.model, ontology.language, features or FeatureSettings(), device
         )
-        settings = self.settings
-        bias = Bias.load(parts.bias, ontology) if parts.bias else None
+        self._bias = Bias.load(parts.bias, ontology) if parts.bias else None
         self._tidy = lru_cache(1 << 14)(partial(normalise, language=ontology.language))
         self._search = Search(
-            recogniser.spellings, recogniser.end, settings.beam, settings.nbest, self._tidy, bias
+            recogniser.spellings,
+            recogniser.end,
+            self.settings.beam,
+            self.settings.nbest,
+            self._tidy,
         )
         self._lm = None
         if parts.lm:
@@ -85,8 +102,7 @@ class Source:
             self._lm_numbers = self._lm.numbers(recogniser.spellings, recogniser.end)
 
     def pack(self, directory: Path) -> None:
-        """Write a directory that needs no other file but the ontology, and holds no pickle."""
-        self.recogniser.pack(directory / "model")
+        """Write the language models and the weights, beside a recogniser packed into `model/`."""
         if self._lm:
             self._lm.checkpoint.pack(directory / "lm")
         if self._parts.bias:
@@ -95,55 +111,81 @@ class Source:
         tuned = Tuned(msgspec.structs.replace(self.settings, model="model"), self.weights)
         write_json(directory / FILE, msgspec.to_builtins(tuned))
 
-    @torch.inference_mode()
-    def encode(self, inputs: np.ndarray) -> Encoded | None:
-        """Encode what the recogniser's `prepare` returned. Return None for silence."""
-        return self.recogniser.encode(inputs) if len(inputs) else None
+    def encode(self, audio: Audio) -> list[Encoded]:
+        """Encode a recording, a long one in pieces. Silence has none."""
+        pieces = cut_at_pauses(audio) if audio.seconds > LONGEST_SECONDS else [audio]
+        inputs = map(self.recogniser.prepare, pieces)
+        return [self.recogniser.encode(each) for each in inputs if len(each)]
 
     def encode_set(
         self, data: Path, keys: Sequence[str], features: Path | None = None
-    ) -> Iterator[tuple[str, Encoded | None]]:
+    ) -> Iterator[tuple[str, list[Encoded]]]:
         """Yield each utterance's encoding, from dumped filterbanks if there are any.
 
         One that cannot be read or encoded is reported, and counts as silence.
         """
+        archive: Mapping[str, np.ndarray] | None = None
         if features and self.recogniser.features:
+            from slu.kaldi.archives import Archive  # A packed model reads none.
+
             archive = Archive(features / "feats.scp")
             lacking = sum(key not in archive for key in keys)
             report_loss(lacking, len(keys), f"have no features in {features}", "Make them again.")
-            return ((key, self.encode(archive[key]) if key in archive else None) for key in keys)
-        recordings = Recordings(data)
-        return attempt_each(
-            lambda key: self.encode(self.recogniser.prepare(recordings.read(key))),
-            keys,
-            recordings.keys,
-            f"of {data} could not be recognised",
-        )
+        recordings = cache(lambda: Recordings(data))
 
-    def pool(self, encoded: Encoded | None) -> np.ndarray:
-        return encoded.pooled() if encoded else np.zeros(3 * self.recogniser.width, np.float32)
+        def encode(key: str) -> list[Encoded]:
+            rows = None if archive is None else archive.get(key, np.zeros(0))
+            if rows is None or len(rows) > _FRAMES_A_SECOND * LONGEST_SECONDS:
+                return self.encode(recordings().read(key))
+            return [self.recogniser.encode(rows)] if len(rows) else []
 
-    @torch.inference_mode()
-    def search(self, encoded: Encoded | None, weights: Weights | None = None) -> list[Scored]:
-        """Return the n-best list, which for silence is one empty hypothesis."""
-        found, weights = [], weights or self.weights
-        if encoded and (own := self.recogniser.scorers(encoded, weights["ctc"])):
-            scorers = {name: scorer for name, (_, scorer) in own.items()}
-            if self._lm and weights["lm"]:
-                scorers["lm"] = self._lm.scorer(self._lm_numbers)
-            search = self._search if weights["bias"] else self._search._replace(bias=None)
-            weights = {**weights, **{name: weight for name, (weight, _) in own.items()}}
-            found = search.run(scorers, weights, self.recogniser.limit(encoded))
-        return found or [Scored("", 0.0, {})]
+        every = recordings().keys if archive is None else archive
+        found = attempt_each(encode, keys, every, f"of {data} could not be recognised")
+        return ((key, pieces or []) for key, pieces in found)
 
-    def tune(self, examples: Iterable[tuple[Encoded | None, str]]) -> None:
+    def pool(self, pieces: Sequence[Encoded]) -> np.ndarray:
+        return pooled(pieces) if pieces else np.zeros(3 * self.recogniser.width, np.float32)
+
+    def search(
+        self, pieces: Sequence[Encoded], weights: Weights | None = None, lists: Lists = ()
+    ) -> list[Scored]:
+        """Return the n-best list, which for silence is one empty hypothesis.
+
+        `lists` are a request's own, for the bias.
+        """
+        weights = weights or self.weights
+        bias = self._bias.using(lists) if self._bias and weights["bias"] else None
+        found = [each for piece in pieces if (each := self._hear(piece, weights, bias))]
+        return _joined(found, self.settings.nbest) if found else [Scored("", 0.0, {})]
+
+    def _run(self, search: Search, encoded: Encoded, weights: Weights) -> list[Scored]:
+        if not (own := self.recogniser.scorers(encoded, weights["ctc"])):
+            return []
+        scorers = {name: scorer for name, (_, scorer) in own.items()}
+        if self._lm and weights["lm"]:
+            scorers["lm"] = self._lm.scorer(self._lm_numbers)
+        weights = {**weights, **{name: weight for name, (weight, _) in own.items()}}
+        return search.run(scorers, weights, self.recogniser.limit(encoded))
+
+    def _hear(self, encoded: Encoded, weights: Weights, bias: Bias | None) -> list[Scored]:
+        found = self._run(self._search._replace(bias=bias), encoded, weights)
+        if not (found and bias and weights.get("gap")):
+            return found
+        for plain in self._run(self._search._replace(beam=1, nbest=1), encoded, weights)[:1]:
+            if all(each.text != plain.text for each in found):
+                found.append(plain.plus("bias", bias(plain.text, True), weights["bias"]))
+            weight = weights["bias"] * weights["gap"]
+            found = [each.plus("gap", -gap_bytes(plain.text, each.text), weight) for each in found]
+        return sorted(found, key=lambda each: -each.score)[: self.settings.nbest]
+
+    def tune(self, examples: Iterable[tuple[list[Encoded], str]]) -> None:
         """Choose, from the weights that the settings list, those with the fewest errors."""
         examples = list(examples)
 
         def accuracy(weights: Weights) -> float:
             rate = count_edits(
-                (self._tidy(text), self.search(encoded, weights)[0].text)
-                for encoded, text in examples
+                (self._tidy(text), self.search(pieces, weights)[0].text)
+                for pieces, text in examples
             ).rate
             log.info("%.2f%% character errors with %s", rate, weights)
             return -rate

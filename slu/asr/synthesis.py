@@ -1,4 +1,4 @@
-"""Training speech from text, by espeak-ng, in varied voices, rates, channels and noise."""
+"""Training speech from text, in varied voices, rates, rooms, channels and noise."""
 
 import zlib
 
@@ -7,10 +7,10 @@ import numpy as np
 from slu.asr.audio import Audio
 from slu.asr.noise import colour, mix
 from slu.asr.settings import VoiceSettings
+from slu.asr.surroundings import NOISES, RATE, in_room
 from slu.domain import espeak
 from slu.domain.text import join, tokens
 
-RATE = 16000
 # espeak-ng's variants that sound like people. No voice is in two sets.
 VOICES = {
     "train": "m1 m2 m3 m4 m5 m7 f1 f2 f4 f5 klatt klatt2 klatt4 Alex Andy Annie Denis Gene Hugo "
@@ -46,14 +46,22 @@ def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "")
         rng.uniform(min(ends), max(ends))
         for ends in (settings.words_a_minute, settings.pitch, settings.snr)
     )
-    sound, rate = espeak.speak(
-        _espeak_text(text, language), voice, round(speed), round(pitch), int(rng.integers(1 << 30))
-    )
+    seed, spelt = int(rng.integers(1 << 30)), _espeak_text(text, language)
+    # The choices that are off by default leave the others' draws as they are.
+    extra = np.random.default_rng(seed)
+    if settings.piper and extra.random() < settings.piper_share:
+        from slu.asr import piper
+
+        written = text if language.split("-")[0] == "zh" else spelt
+        speech = piper.speak(written, str(extra.choice(settings.piper)), speed, extra)
+    else:
+        sound, rate = espeak.speak(spelt, voice, round(speed), round(pitch), seed)
+        speech = Audio(np.frombuffer(sound, np.int16) / np.float32(32768), rate)
     # Played a little faster or slower, a voice has another vocal tract.
-    speech = Audio(np.frombuffer(sound, np.int16) / np.float32(32768), rate)
-    samples = np.pad(speech.at(RATE, rng.uniform(0.92, 1.08)), rng.integers(800, 4000, 2))
+    samples = speech.at(RATE, rng.uniform(0.92, 1.08))
+    samples = np.pad(samples, rng.integers(800, round(RATE * settings.margin), 2))
+    samples = in_room(samples, extra) if extra.random() < settings.rooms else samples
     samples = colour(samples, rng.normal(0, 3, 8))
     samples *= rng.uniform(0.1, 0.7) / max(np.abs(samples).max(), 1e-3)
-    slope = np.linspace(0, -rng.uniform(0, 30), 8)
-    noise = colour(rng.standard_normal(len(samples)), slope + rng.normal(0, 4, 8))
+    noise = NOISES[str(extra.choice(settings.noises))](len(samples), rng)
     return Audio(mix(samples, noise, snr, rng), RATE)

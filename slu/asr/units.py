@@ -7,16 +7,11 @@ from pathlib import Path
 
 import sentencepiece
 
-from slu.domain.text import join, tokens
 from slu.errors import InputError
 from slu.files import read_text, write_lines
 
 BLANK, UNKNOWN, END, SPACE = "<blank>", "<unk>", "<sos/eos>", "<space>"
 TOKENS, PIECES = "tokens.txt", "bpe.model"
-
-
-def normalise(text: str, language: str | None = None) -> str:
-    return join(tokens(text, language))
 
 
 class Units:

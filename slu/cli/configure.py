@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("phase", choices=["check", "start", "sets"])
+    parser.add_argument("phase", choices=["check", "start", "models", "sets"])
     parser.add_argument("recipe", metavar="RECIPE_DIR", type=Path)
     parser.add_argument("conf", metavar="CONF_DIR", type=Path, help="for the settings files")
     parser.add_argument("options", nargs=REMAINDER, help="those of run.sh")
@@ -36,7 +36,6 @@ def _check(run: Run) -> Variables:
 
 def _start(run: Run, conf: Path) -> Variables:
     choice, data = run.corpus, run.work / DATA
-    write_settings(conf, variables.first_settings_files(run))
     if not run.options.corpora and keeps_data(choice, run.work, run.recipe):
         log.warning(
             "the corpus that %s/ came from is out of reach, so it is used as it is", run.data
@@ -56,6 +55,12 @@ def _start(run: Run, conf: Path) -> Variables:
             give_up(data)
         choice.remember(run.work)
     return {"corpus_origin": choice.origin}
+
+
+def _models(run: Run, conf: Path) -> Variables:
+    """Choose the default models and voices, now that the data's language is known."""
+    write_settings(conf, variables.first_settings_files(run))
+    return variables.first_variables(run)
 
 
 def _check_edits(run: Run) -> None:
@@ -94,5 +99,5 @@ def run(args: Namespace) -> None:
     if args.phase == "check":
         found = _check(current)
     else:
-        found = (_start if args.phase == "start" else _sets)(current, args.conf)
+        found = {"start": _start, "models": _models, "sets": _sets}[args.phase](current, args.conf)
     print(assignments(found))

@@ -7,7 +7,10 @@ from pathlib import Path
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="such as openai/whisper-tiny")
     parser.add_argument("output", metavar="OUT_DIR", type=Path)
-    parser.add_argument("--text", action="store_true", help="a text encoder, and no recogniser")
+    kinds = parser.add_mutually_exclusive_group()
+    kinds.add_argument("--text", action="store_true", help="a text encoder, and no recogniser")
+    kinds.add_argument("--voice", action="store_true", help="a Piper voice")
+    kinds.add_argument("--language", default="en", help="that which the recogniser is to hear")
 
 
 def run(args: Namespace) -> None:
@@ -16,8 +19,11 @@ def run(args: Namespace) -> None:
         from slu.tagging.pretrained import fetch
 
         fetch(args.name, args.output)
-    else:
-        from slu.asr.recogniser import load_recogniser
-        from slu.asr.settings import FeatureSettings
+    elif args.voice:
+        from slu.asr import piper
 
-        load_recogniser(args.name, "en", FeatureSettings()).pack(args.output)
+        piper.fetch(args.name, args.output)
+    else:
+        from slu.asr.hub import Hub
+
+        Hub(args.name, args.language, "cpu").save(args.output)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from slu.asr.settings import TrainingSettings
 from slu.asr.shards import transcripts
-from slu.asr.units import Units, normalise
+from slu.asr.units import Units
 from slu.cli import arguments, audio_arguments
 from slu.domain.ontology import Ontology
+from slu.domain.text import normalise
 
 
 def add_arguments(parser: ArgumentParser) -> None:

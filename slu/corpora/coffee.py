@@ -1,6 +1,8 @@
 """Picovoice's coffee orders: text sentences to learn from, and recordings to test on."""
 
 import logging
+import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +16,8 @@ from slu.domain.text import tokens
 from slu.errors import InputError
 from slu.files import read_json
 from slu.schema import convert
+
+type Forms = dict[tuple[str, ...], Item]
 
 log = logging.getLogger(__name__)
 
@@ -43,14 +47,30 @@ class _Label(msgspec.Struct):
     slots: dict[str, str]
 
 
-def _values(words: tuple[str, ...], forms: dict[tuple[str, ...], Item]) -> Iterator[Item]:
-    """Yield the longest listed values that a sentence spells, since the corpus marks none."""
-    start = 0
+def _pieces(text: str, forms: Forms) -> Iterator[tuple[str, Item | None]]:
+    """Cut a sentence into the longest listed values and other words. The corpus marks none."""
+    words, start = tuple(tokens(text, "en")), 0
     while start < len(words):
         runs = (words[start:end] for end in range(len(words), start, -1))
-        if run := next((run for run in runs if run in forms), ()):
-            yield forms[run]
-        start += len(run) or 1
+        run = next((run for run in runs if run in forms), words[start : start + 1])
+        yield " ".join(run), forms.get(run)
+        start += len(run)
+
+
+def _redrawn(sentence: _Sentence, forms: Forms, key: str) -> Turn:
+    """Return an order with the same wording, and other values."""
+    rng, words, items = random.Random(key), list[str](), [Item(sentence.intent)]
+    for text, item in _pieces(sentence.text, forms):
+        if item:
+            run = rng.choice([run for run, other in forms.items() if other.slot == item.slot])
+            text = " ".join(run)
+            items.append(forms[run])
+        words.append(text)
+    return Turn(key, key, re.sub(r"\ban? (?=(.))", _article, " ".join(words)), items)
+
+
+def _article(match: re.Match[str]) -> str:
+    return "an " if match[1] in "aeiou" else "a "
 
 
 def _recordings(data: Path) -> Iterator[Turn]:
@@ -83,15 +103,17 @@ def read(root: Path, others: str = "") -> Corpus:
         for name, slot in slots.items()
         for form, value in slot.forms().items()
     }
-    train = []
+    train, valid = [], []
     for number, sentence in enumerate(model.utterances, 1):
-        items = [Item(sentence.intent), *_values(tuple(tokens(sentence.text, "en")), forms)]
+        items = [Item(sentence.intent), *(i for _, i in _pieces(sentence.text, forms) if i)]
         train.append(Turn(f"order{number:04}", f"order{number:04}", sentence.text, items))
+        valid += [_redrawn(sentence, forms, f"redrawn{number:04}")] * (number % 2)
     if others:
         generator = Generator.load(Path(others))
-        for number in range(1, len(train) // 3):
-            text = generator.turn("train", number).text
-            train.append(Turn(f"other{number:04}", f"other{number:04}", text, []))
+        for name, turns in (("train", train), ("valid", valid)):
+            for number in range(1, len(turns) // (3 if turns is train else 8)):
+                key = f"other_{name}{number:04}"
+                turns.append(Turn(key, key, generator.turn(name, number).text, []))
     acts = [*distinct(sentence.intent for sentence in model.utterances), DEFAULT_ACT]
-    sets = {"train": train, "test": list(_recordings(found[0].parent.parent))}
+    sets = {"train": train, "valid": valid, "test": list(_recordings(found[0].parent.parent))}
     return Corpus("en", sets, Ontology("en", acts, slots))

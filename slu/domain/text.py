@@ -106,6 +106,10 @@ def join(parts: Iterable[str]) -> str:
     return str(_SPACE_BY_CHARACTER.sub("", " ".join(parts)))
 
 
+def normalise(text: str, language: str | None = None) -> str:
+    return join(tokens(text, language))
+
+
 def key_of(words: Iterable[str]) -> str:
     """Return the letters of some tokens, which do not depend on spaces and apostrophes."""
     return "".join(words).replace("'", "")

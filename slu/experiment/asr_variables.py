@@ -47,22 +47,25 @@ def folded_parts(run: Run, source: str) -> list[str]:
 
 def _model_path(run: Run, model: str) -> Path:
     is_trained = model in run.config.asr.trainings
-    return Path(f"exp/asr_{model}") if is_trained else run.resolve_model(model)
+    return Path(f"exp/asr_{model}") if is_trained else run.resolve_model(run.recogniser_name(model))
 
 
 def _training_variables(run: Run, folded: dict[str, list[str]]) -> Variables:
     asr = run.config.asr
     trainings = asr.trainings
     is_perturbed = asr.features.speeds != (1.0,)
-    learnt = list(dict.fromkeys(name for each in trainings.values() for name in each.data))
+    for name, each in trainings.items():
+        each.check_kind(run.is_espnet(name))
+    espnet = [each for name, each in trainings.items() if run.is_espnet(name)]
+    learnt = list(dict.fromkeys(name for each in espnet for name in each.data))
     # The training set of SLU may be text alone.
     plain = run.sets if run.has("train", "wav.scp") else run.sets[1:]
-    plain = [*plain, *(each.valid for each in trainings.values()), *learnt * (not is_perturbed)]
+    plain = [*plain, *(each.valid for each in espnet), *learnt * (not is_perturbed)]
     with_folds = {each.model for name, each in asr.sources.items() if "model" in folded[name]}
     starts = {trainings[name].start for name in with_folds}
     with_folds |= {name for name in starts if name and _has_heard_train(run, name)}
     return {
-        "fbank_sets": list(dict.fromkeys(plain)) if trainings else [],
+        "fbank_sets": list(dict.fromkeys(plain)) if espnet else [],
         "perturbed_sets": learnt * is_perturbed,
         "perturbed": "_sp" * is_perturbed,
         "feature_shard_size": asr.feature_shard_size,
@@ -107,11 +110,17 @@ def variables(run: Run) -> Variables:
         "recognised_sets": {name: sets_of(run, name) for name in asr.names()},
         "folded_parts": folded,
         "model_of": {name: _model_path(run, each.model) for name, each in sources.items()},
-        "fbank_of": {name: FBANK * (each.model in asr.trainings) for name, each in sources.items()},
+        "fbank_of": {
+            name: FBANK * (each.model in asr.trainings and run.is_espnet(each.model))
+            for name, each in sources.items()
+        },
         "lm_of": {name: LM * each.uses("lm") for name, each in sources.items()}
         | {RESCORED: LM * bool(asr.lm)},
         "bias_of": {name: BIAS * each.uses("bias") for name, each in sources.items()},
-        "tuned_on": {n: run.data / "valid" if s.is_tuned else "" for n, s in sources.items()},
+        "tuned_on": {
+            n: run.data / "valid" if s.is_tuned or not run.is_espnet(s.model) else ""
+            for n, s in sources.items()
+        },
         "first_pass": rescore.source if rescore else "",
         "given": (rescore and rescore.given) or "",
         "arpa": run.resolve(rescore.arpa) if rescore and rescore.arpa else "",

@@ -57,5 +57,10 @@ def _models(run: Run) -> Iterator[str]:
 
 
 def missing(run: Run) -> list[str]:
-    found = [*_corpus(run), *_programs(run), *_models(run), *asr.missing(run.config.asr)]
+    found = [
+        *_corpus(run),
+        *_programs(run),
+        *_models(run),
+        *asr.missing(run.config.asr, run.is_espnet),
+    ]
     return list(dict.fromkeys(found))

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from slu.asr.settings import HUB_CONFIG, VoiceSettings, default_recogniser, default_voices
 from slu.errors import InputError, suggest
 from slu.experiment.config import System, load_config
 from slu.experiment.corpus import DATA, choose
@@ -16,7 +18,7 @@ from slu.installation import ROOT
 from slu.schema import read_yaml
 from slu.tagging.settings import AUTO, PretrainedEncoder, default_encoder
 
-MODELS = Path("dump/models")
+MODELS, VOICES = Path("dump/models"), Path("dump/voices")
 
 
 def _names(paths: Sequence[Path]) -> list[str]:
@@ -62,12 +64,36 @@ class Run:
         is_hub_name = model.count("/") == 1 and model[0].isalnum() and own.is_absolute()
         return MODELS / model if is_hub_name and not own.exists() else own
 
-    def encoder_name(self, encoder: PretrainedEncoder) -> str:
-        """Return an encoder's model. `auto` goes by the data's language, once that is known."""
-        if encoder.model != AUTO:
-            return encoder.model
+    @property
+    def language(self) -> str:
+        """The data's language. Until stage 1 has prepared the data, it is taken for English."""
         path = self.work / self.data / "lang/ontology.yaml"
-        return default_encoder(str(read_yaml(path).get("language")) if path.exists() else "en")
+        return str(read_yaml(path).get("language")) if path.exists() else "en"
+
+    def encoder_name(self, encoder: PretrainedEncoder) -> str:
+        return default_encoder(self.language) if encoder.model == AUTO else encoder.model
+
+    def recogniser_name(self, model: str) -> str:
+        return default_recogniser(self.language) if model == AUTO else model
+
+    def is_espnet(self, model: str | None) -> bool:
+        """Tell whether a training's name or start, or a source's model, is ESPnet's."""
+        if training := self.config.asr.trainings.get(model or ""):
+            return self.is_espnet(training.start)
+        path = model and self.resolve_model(self.recogniser_name(model))
+        return not path or not (
+            path.is_relative_to(MODELS) or (self.work / path / HUB_CONFIG).exists()
+        )
+
+    def voices(self, settings: VoiceSettings) -> dict[str, Path]:
+        """Locate each Piper voice: a file of the user's, or the copy of a named one."""
+        each = (
+            default_voices(self.language) if name == AUTO else [name] for name in settings.piper
+        )
+        return {
+            name: self.resolve(name) if name.endswith(".onnx") else VOICES / name / f"{name}.onnx"
+            for name in chain.from_iterable(each)
+        }
 
     def has(self, set_name: str, table: str) -> bool:
         return (self.work / self.data / set_name / table).exists()
@@ -106,7 +132,14 @@ class Run:
                 raise InputError(
                     f"the input '{name}' has no sources. Write {name}: {{sources: [a]}}."
                 )
-        return {TRANSCRIPT: InputSettings(sources=[TRANSCRIPT]), **named}
+        weighed = {name: self._weighed(each) for name, each in named.items()}
+        return {TRANSCRIPT: InputSettings(sources=[TRANSCRIPT]), **weighed}
+
+    def _weighed(self, settings: InputSettings) -> InputSettings:
+        """Have `valid` weigh the recipe's own recognisers, of which one may be far the best."""
+        are_own = len(settings.sources) > 1 and {*settings.sources} <= {*self.config.asr.names()}
+        is_open = settings.tune_weights is None and not settings.weights
+        return replace(settings, tune_weights=settings.tune_weights or (are_own and is_open))
 
     def has_input(self, input_name: str, set_name: str) -> bool:
         """Tell whether a set has the input's sources. One that no set has is yet to be made."""

@@ -10,7 +10,7 @@ from slu.corpora.origin import Origin
 from slu.domain.templates import load_grammars
 from slu.errors import InputError
 from slu.experiment.config import System
-from slu.experiment.run import MODELS, Run
+from slu.experiment.run import MODELS, VOICES, Run
 from slu.experiment.shell import Variables
 from slu.graph.settings import TRANSCRIPT
 from slu.report.settings import ReportSettings
@@ -42,7 +42,10 @@ def first_variables(run: Run) -> Variables:
     encoders = [
         run.encoder_name(each.encoder) for each in settings if getattr(each, "encoder", None)
     ]
-    recognisers = [each.model for each in asr.sources.values() if each.model not in asr.trainings]
+    named = [*(s.model for s in asr.sources.values()), *(t.start for t in asr.trainings.values())]
+    recognisers = [run.recogniser_name(n) for n in named if n and n not in asr.trainings]
+    voices = {name: run.voices(each) for name, each in asr.synthesis.items()}
+    fetched = (n for each in voices.values() for n, path in each.items() if VOICES in path.parents)
     made = {name: each.sentences for name, each in asr.synthesis.items() if each.sentences}
     return {
         "work": run.work,
@@ -61,14 +64,20 @@ def first_variables(run: Run) -> Variables:
         "corpus_options": tuple(f"{name}={value}" for name, value in config.corpus.options.items()),
         "recognisers_to_fetch": _downloads(run, recognisers),
         "encoders_to_fetch": _downloads(run, encoders),
+        "voices_to_fetch": list(dict.fromkeys(fetched)),
+        "language": run.language,
         "synthesised_sets": list(asr.synthesis),
         "sentences_of": {name: _sentences(run, file) for name, file in made.items()},
     }
 
 
 def first_settings_files(run: Run) -> dict[str, object]:
-    voices = run.config.asr.synthesis
-    return {f"voices.{name}": replace(each, sentences=None) for name, each in voices.items()}
+    return {
+        f"voices.{name}": replace(
+            each, sentences=None, piper=tuple(map(str, run.voices(each).values()))
+        )
+        for name, each in run.config.asr.synthesis.items()
+    }
 
 
 def _network(system: System) -> NetworkSettings | None:

@@ -26,7 +26,7 @@ class InputSettings(Settings, frozen=True):
     # Each source's share of the votes. One that is not named has 1.
     weights: dict[str, Scale] = {}
     # Choose `weights` by the word error rate on the validation set.
-    tune_weights: bool = False
+    tune_weights: bool | None = None
     # Without alignment each hypothesis is a path of its own, and no two are mixed.
     align: bool = True
     # `skip` joins a sentence's words across its gaps, as in the paper.

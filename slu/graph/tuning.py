@@ -11,8 +11,10 @@ from slu.graph.corpus import combine_all, gather
 from slu.graph.settings import InputSettings
 from slu.graph.sources import Source
 
-# Relative to the first source's weight, in order of preference.
-_RATIOS = (1.0, 0.7, 1.4, 0.5, 2.0, 0.25, 4.0)
+# Relative to the best source's weight, in order of preference.
+_RATIOS = (1.0, 0.7, 0.5, 0.25, 0.1, 1.4, 2.0)
+# So small a vote changes no best path, and yet its words are in the graph.
+_LEAST = 0.001
 _MOST_TUNED_ON = 2000
 
 
@@ -29,9 +31,14 @@ def tune_weights(
         graphs = combine_all(gather(keys, sources), tried, pronouncer)
         return sum(Levenshtein.distance(references[key], graph.best()) for key, graph in graphs)
 
-    first, *others = sources
+    def weighing(weights: dict[str, float]) -> InputSettings:
+        return msgspec.structs.replace(settings, weights=weights)
+
+    # From the best source alone, so that no combination that is worse than it can be chosen.
+    alone = {name: dict.fromkeys(sources, _LEAST) | {name: 1.0} for name in sources}
+    first, *others = sorted(sources, key=lambda name: errors(weighing(alone[name])))
+    chosen = weighing(alone[first])
     for name in others:
-        base = settings.weights.get(first, 1.0)
-        weights = (settings.weights | {name: base * ratio} for ratio in _RATIOS)
-        settings = min((msgspec.structs.replace(settings, weights=w) for w in weights), key=errors)
-    return settings
+        tried = [weighing(chosen.weights | {name: ratio}) for ratio in _RATIOS]
+        chosen = min([*tried, chosen], key=errors)
+    return chosen

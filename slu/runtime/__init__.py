@@ -1,0 +1,1 @@
+"""Networks as ONNX files: running them with no torch, exporting them, and quantising them."""
