@@ -9,6 +9,6 @@ asr:
       snr: [0, 24]
       words_a_minute: [140, 190]
       margin: 1
-    valid: {<<: *heard, voices: valid}
+    valid: *heard
   sources:
     speech: {model: auto, beam: 10, bias_weight: [0.3, 0.5, 0.8, 1.2]}
