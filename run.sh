@@ -185,7 +185,7 @@ fi
 if stage 13 "Packing" && [[ $systems ]]; then
   choose_best
   [[ $refit != best ]] || refit_system
-  queue pack.sh --input "$input" --config "$conf/front_end.yaml" \
+  queue pack.sh --input "$input" --config "$conf/front_end.yaml" --weights "$pack_weights" \
     --encoder "${encoder:+dump/encoder/train}" "$final/$system/seed$seed" exp/model
   run_queue
   show_example

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Usage: train_asr.sh [options] LANG_DIR DATA_DIR FBANK_DIR... VALID_DIR VALID_FBANK_DIR OUT_DIR
 #
-# Trains an ESPnet recogniser on one or more sets, each followed by its filterbanks.
+# Trains a recogniser on one or more sets, each followed by its filterbanks. A Hugging Face model
+# reads the recordings, and its FBANK_DIRs need not exist.
 #
 #   --config YAML        the keys of an entry of asr.trainings
 #   --features YAML      the settings that made the filterbanks
-#   --start DIR          an ESPnet model to fine-tune
+#   --start DIR          an ESPnet, Whisper or CTC model to fine-tune
 #   --tokens DIR         where its token list goes (default: OUT_DIR_tokens)
 #   --folds N            also train OUT_DIR_fold1 to N, each without a fold of the set `train`
 #   --start-folds true   each fold starts from the same fold of --start
@@ -32,7 +33,16 @@ unset 'sets[-1]'
 # A recogniser for the domain must be able to spell all its values.
 for set in "${sets[@]}"; do [[ ${set##*/} != train ]] || values=--values; done
 
-queue_step --name tokens --cmd "${cmd:-${train_cmd:-slu job}}" --version 1 \
+is_espnet=true
+if [[ -f $start/config.json ]]; then
+  is_espnet=false
+  for set in "${sets[@]}" "$valid"; do
+    follow_recordings "$set"
+    texts+=("${recordings[@]}")
+  done
+fi
+
+! $is_espnet || queue_step --name tokens --cmd "${cmd:-${train_cmd:-slu job}}" --version 1 \
   --settings "$config" --key units --key pieces --in "$lang" --in "$start" "${texts[@]}" \
   --out "$tokens" -- slu make-tokens '{out}' ${config:+--config "$config"} --lang "$lang" \
   ${start:+--start "$start"} ${values:+"$values"} --train "${sets[@]}"
@@ -43,11 +53,17 @@ for ((k = 0; k <= folds; k++)); do
     model=${out}_fold$k held_out=(--hold-out "$k" "$folds")
     [[ $start_folds != true ]] || from=${start}_fold$k
   fi
+  if $is_espnet; then
+    inputs=(--in "$tokens" "${fbanks[@]/#/--in=}")
+    command=(slu train-asr '{out}' --tokens "$tokens" ${from:+--start "$from"} --home "$model")
+    command+=(--feats "${fbanks[@]}")
+  else
+    inputs=() command=(slu finetune-asr "$from" '{out}')
+  fi
   queue_step --name "$name" --cmd "${cmd:-${cuda_cmd:-slu job}}" --version 1 \
     --gpu "$ngpu" --nodes "$nodes" --training --settings "$config" --settings "$features" \
-    --in "$tokens" --in "$from" "${fbanks[@]/#/--in=}" "${texts[@]}" --out "$model" -- \
-    slu train-asr '{out}' ${config:+--config "$config"} ${features:+--features "$features"} \
-    --lang "$lang" --tokens "$tokens" ${from:+--start "$from"} --train "${sets[@]}" \
-    --valid "$valid" --feats "${fbanks[@]}" --device '{device}' --home "$model" "${held_out[@]}"
+    --in "$from" "${inputs[@]}" "${texts[@]}" --out "$model" -- \
+    "${command[@]}" ${config:+--config "$config"} ${features:+--features "$features"} \
+    --lang "$lang" --train "${sets[@]}" --valid "$valid" --device '{device}' "${held_out[@]}"
 done
 finish

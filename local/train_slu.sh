@@ -73,14 +73,14 @@ fi
 
 # train_network OUT_DIR [OPTIONS]   Systems that agree on network_keys can share their networks.
 train_network() {
-  queue_step --name networks "${gpu[@]}" --training --version 6 --settings "$config" "${keys[@]}" \
+  queue_step --name networks "${gpu[@]}" --training --version 7 --settings "$config" "${keys[@]}" \
     "${inputs[@]}" "${network_files[@]/#/--in=}" --in "$vectors" --out "$1" "${back_in[@]}" -- \
     slu train-tagger "${common[@]}" "${back[@]}" "${@:2}" ${vectors:+--vectors "$vectors"} \
     --device '{device}' "$lang" "$train" "$valid" '{out}'
 }
 use_network() {
   parts+=(--part "$1")
-  weights+=(--in "$1/vocabulary.json" --in "$1/weights.safetensors")
+  weights+=(--in "$1/vocabulary.json" --in "$1/weights.safetensors" --in "$1/network.onnx")
 }
 parts=() weights=() keys=() back=(${put_back:+--put-back "$put_back"}) back_in=(--in "$put_back")
 for key in $network_keys; do keys+=("--key=$key"); done

@@ -17,6 +17,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from slu.asr.bias_counts import END, SLOT, START, Counts, Sentence
+from slu.domain.lists import Lists
 from slu.domain.ontology import Ontology, Slot
 from slu.domain.text import tokens
 
@@ -28,8 +29,6 @@ _FIRST_RATE = 5.0
 _SAMPLE = 500
 _CACHE, _CACHED_LISTS = 1 << 16, 4
 
-# A request's own values for some slots.
-type Lists = tuple[tuple[str, tuple[str, ...]], ...]
 type History = tuple[str, ...]
 # The ways to read the words so far: the last two symbols, and the start of an unfinished value.
 type Threads = Mapping[tuple[History, str], float]

@@ -16,6 +16,7 @@ from slu.errors import InputError
 from slu.files import read_text, write_lines
 
 CONFIG, PACKED, STATS = "config.yaml", "model.safetensors", "feats_stats.npz"
+_ZOO, _ZOO_KEY = "meta.yaml", "asr_model_file"
 _WEIGHTS = (PACKED, "valid.*.ave.pth", "valid.*.best.pth", "valid.*.pth", "*epoch.pth", "model.pth")
 # ESPnet's other choices wrap other toolkits, which fetch code or unpickle what their options name.
 _ALLOWED = {
@@ -51,7 +52,11 @@ def write_config(path: Path, config: dict[str, Any]) -> None:
 
 def _locate(named: str, directory: Path) -> Path:
     """Find a file that a configuration names, beside it or under a folder above it."""
-    places = [directory / Path(named).name, *(up / named for up in directory.resolve().parents)]
+    places = [
+        directory / Path(named).name,
+        directory / named,
+        *(up / named for up in directory.resolve().parents),
+    ]
     if found := next(filter(Path.is_file, places), None):
         return found
     raise InputError(f"{directory / CONFIG} names {named}, which is missing. Put it beside it.")
@@ -64,7 +69,9 @@ class Checkpoint(NamedTuple):
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":
-        """Read an experiment's directory, or one weights file in it."""
+        """Read an experiment's directory, one weights file in it, or a model of the zoo."""
+        if (path / _ZOO).is_file():
+            path = _locate(str((read_config(path / _ZOO).get("files") or {}).get(_ZOO_KEY)), path)
         directory = path.parent if path.is_file() else path
         found = (file for pattern in _WEIGHTS for file in sorted(directory.glob(pattern)))
         file = path if path.is_file() else next(found, None)
@@ -77,6 +84,8 @@ class Checkpoint(NamedTuple):
                     f"{directory / CONFIG}: the {part} '{config[part]}' is not loaded. "
                     f"Use a model with one of: {allowed}."
                 )
+        if "fbank_pitch" in str(config.get("train_data_path_and_name_and_type")):
+            raise InputError(f"{path} reads pitch features (fbank_pitch), which slu does not make.")
         if stats := (config.get("normalize_conf") or {}).get("stats_file"):
             config["normalize_conf"]["stats_file"] = str(_locate(stats, directory))
         kind = config.get("token_type")
@@ -105,7 +114,10 @@ class Checkpoint(NamedTuple):
 
     def network(self, device: str = "cpu") -> Any:
         network = self.build()
-        network.load_state_dict(self.weights)
+        # As ESPnet does, forgive weights of no use here, and buffers that the network fills itself.
+        absent = network.load_state_dict(self.weights, strict=False).missing_keys
+        if lacking := sorted(dict(network.named_parameters()).keys() & absent):
+            raise InputError(f"the model's weights lack {lacking[0]}, which its {CONFIG} needs.")
         return network.to(device).eval()
 
     def carry_over(self, units: Units) -> dict[str, torch.Tensor]:
@@ -117,7 +129,7 @@ class Checkpoint(NamedTuple):
         new, old = map(list, zip(*pairs, strict=True))
         for name, tensor in fresh.items():
             if tensor.shape == longer[name].shape:
-                fresh[name] = self.weights[name]
+                fresh[name] = self.weights.get(name, tensor)
             else:
                 tensor[new] = self.weights[name][old]
         return fresh

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from slu.asr.audio import as_audio
-from slu.asr.bias import Lists
 from slu.asr.settings import RESCORED, FrontEndSettings
 from slu.asr.source import Parts, Source, Tuned
+from slu.domain.lists import Lists
 from slu.domain.ontology import Ontology
 from slu.files import PathLike
 from slu.kaldi.nbest import Hypothesis

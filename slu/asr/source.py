@@ -12,13 +12,14 @@ import msgspec
 import numpy as np
 
 from slu.asr.audio import Audio, Recordings
-from slu.asr.bias import Bias, Lists
+from slu.asr.bias import Bias
 from slu.asr.bias_counts import FILE as BIAS_FILE
 from slu.asr.gaps import gap_bytes
 from slu.asr.pauses import cut_at_pauses
 from slu.asr.recogniser import Encoded, load_recogniser, pooled
 from slu.asr.search import Scored, Search
 from slu.asr.settings import LONGEST_SECONDS, FeatureSettings, SourceSettings
+from slu.domain.lists import Lists
 from slu.domain.ontology import Ontology
 from slu.domain.text import join, normalise
 from slu.files import read_json, write_json

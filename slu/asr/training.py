@@ -3,6 +3,7 @@
 import logging
 import shutil
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from slu.asr.checkpoints import (
     read_config,
     write_config,
 )
-from slu.asr.distributed import train_on_nodes
+from slu.asr.distributed import rendezvous, train_on_nodes
 from slu.asr.tasks import BACKUP, AsrTask, LmTask, mend_checkpoint
 from slu.asr.units import TOKENS, Units
 from slu.errors import InputError, suggest
@@ -32,8 +33,9 @@ _DEFAULTS = {
     "num_att_plot": 0,
     "num_workers": 0,
     "use_matplotlib": False,
-    "use_tensorboard": False,
+    "use_tensorboard": True,
 }
+_LONGEST_SECONDS = 120
 
 log = logging.getLogger(__name__)
 
@@ -74,16 +76,18 @@ def _write_speech(directory: Path, sets: Sequence[Speech], units: Units, width: 
     for number, (features, texts) in enumerate(sets, 1):
         frames, originals = (read_table(features / name) for name in ("utt2num_frames", "utt2uniq"))
         archive = Archive(features / "feats.scp")
-        audible = {originals[key] for key in archive if int(frames[key])}
+        longest = _LONGEST_SECONDS * (100 if width else 16000)
+        usable = [key for key in archive if 0 < int(frames[key]) <= longest]
+        audible = {originals[key] for key in usable}
         transcribed = [key for key, text in texts.items() if text]
         report_loss(
             sum(key not in audible for key in transcribed),
             len(transcribed),
-            f"have no speech in {features}, and are left out of training",
-            "Check that their recordings are not silent.",
+            f"have no speech in {features}, or over {_LONGEST_SECONDS} s, and are not trained on",
+            "Check that their recordings are not silent, and cut long ones with segments.",
         )
-        for key in archive:
-            if int(frames[key]) and (text := texts.get(originals[key])):
+        for key in usable:
+            if text := texts.get(originals[key]):
                 name = f"{number}-{key}"
                 places[name] = "{}:{}".format(*archive.place(key))
                 shapes[name], rows[name] = frames[key], units.encode(text)
@@ -102,6 +106,10 @@ def _write_stats(path: Path, sets: Sequence[Speech]) -> None:
     np.savez(path, count=total[0, -1], sum=total[0, :-1], sum_square=total[1, :-1])
 
 
+def _node(words: list[str], rank: int) -> None:
+    AsrTask.main(cmd=[*words, "--dist_rank", str(rank)])
+
+
 def _train(task: Any, config: dict[str, Any], units: Units, run: Run, **kinds: str) -> None:
     units.save(run.out)
     config = _DEFAULTS | config | describe_units(units, run.out)
@@ -109,6 +117,9 @@ def _train(task: Any, config: dict[str, Any], units: Units, run: Run, **kinds: s
     config |= {"output_dir": str(run.out), "max_epoch": run.epochs, "seed": run.seed}
     config |= {"ngpu": run.ngpu, "multiprocessing_distributed": run.ngpu > 0}
     config["use_amp"] = bool(run.ngpu and config.get("use_amp"))
+    # ESPnet's recipes give these on the command line, for `batch_type: folded`.
+    folds = {"speech": 800 if config.get("input_size") else 80_000, "text": 150}
+    config["fold_length"] = config.get("fold_length") or [folds[name] for name in kinds]
     for part in ("train", "valid"):
         tables = run.out / "data" / part
         config[f"{part}_shape_file"] = [str(tables / f"{name}_shape") for name in kinds]
@@ -123,7 +134,10 @@ def _train(task: Any, config: dict[str, Any], units: Units, run: Run, **kinds: s
     root.setLevel(logging.INFO)
     try:
         if run.nodes > 1:
-            train_on_nodes(run.out / "train.yaml", run.nodes, run.ngpu)
+            words = ["--config", str(run.out / "train.yaml"), "--dist_world_size", str(run.nodes)]
+            words += ["--dist_init_method", rendezvous(run.out)]
+            words += ["--dist_backend", "nccl" if run.ngpu else "gloo"]
+            train_on_nodes(partial(_node, words), run.nodes, run.ngpu)
         else:
             task.main(cmd=["--config", str(run.out / "train.yaml")])
     finally:

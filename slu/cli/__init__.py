@@ -15,6 +15,7 @@ from slu.messages import Formatter
 
 COMMANDS = {
     "parse": "understand sentences with a packed model",
+    "compile": "compile a packed model's kernels, so that it starts at once",
     "suggest": "pick the logged utterances that are most worth labelling",
     "read-value": "read numbers, dates, times, durations or codes",
     "validate": "report every fault of a data directory",
@@ -38,7 +39,7 @@ STEPS = {
     "plan": "take the next job array off a queue of steps",
     "task": "run one job of an array",
     "make-graphs": "build the word graphs of one input and set",
-    "fetch-model": "copy a pretrained recogniser or text encoder from Hugging Face",
+    "fetch-model": "copy a recogniser, text encoder or voice from Hugging Face",
     "synthesise": "speak a set's text in varied voices",
     "add-noise": "mix a noise into a set's recordings",
     "digest-recordings": "record the contents of the files that a wav.scp names",
@@ -46,6 +47,7 @@ STEPS = {
     "merge-fbank": "join the shards of filterbanks",
     "make-tokens": "list a recogniser's characters or sentencepiece units",
     "train-asr": "train or fine-tune an ESPnet recogniser",
+    "finetune-asr": "fine-tune a Hugging Face recogniser",
     "train-lm": "train an LSTM language model",
     "train-bias": "collect the sentences of the domain's class trigram model",
     "make-source": "join a recogniser with its language models, and tune their weights",

@@ -1,5 +1,6 @@
 """Write a new recipe that runs as it stands, anywhere."""
 
+import re
 import shlex
 import shutil
 import sys
@@ -29,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a domain written for Rasa, Snips, Alexa, Rhino or Home Assistant",
     )
     parser.add_argument("--language", help="that of --from, if its files do not say")
+    parser.add_argument("--audio", action="store_true", help="add a pretrained recogniser")
 
 
 def _imported(args: Namespace) -> tuple[list[str], list[str]]:
@@ -48,6 +50,9 @@ def run(args: Namespace) -> None:
     if target.exists() and (target.is_file() or any(target.iterdir())):
         raise InputError(f"{target} is not empty. Name a new directory.")
     lines, notes = _imported(args)
+    settings = (ROOT / "egs" / args.like / "conf/recipe.yaml").read_text(encoding="utf-8")
+    if args.audio and re.search("(?m)^(asr|include):", settings):
+        raise InputError(f"the recipe {args.like} has its own audio settings. Leave out --audio.")
     source = ROOT / "egs" / args.like
     made = ("data", "downloads", "dump", "exp", "old", "RESULTS.md")
     for path in source.rglob("*"):
@@ -55,6 +60,9 @@ def run(args: Namespace) -> None:
         if path.is_file() and name.parts[0] not in made and not name.parts[0].startswith("."):
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target / name)
+    if args.audio:
+        audio = (ROOT / "conf/pretrained_audio.yaml").read_text(encoding="utf-8")
+        write_lines(target / "conf/recipe.yaml", [settings, audio.rstrip()])
     if lines:
         write_lines(target / "domain.yaml", lines)
     shutil.copyfile(ROOT / "conf/slurm.conf", target / "conf/slurm.conf")

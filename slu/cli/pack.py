@@ -7,15 +7,25 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from slu.asr.settings import FRONT_END, RESCORED, FrontEndSettings
-from slu.cli import arguments
+from slu import curves
+from slu.asr.settings import FRONT_END, HUB_CONFIG, LAYOUT, RESCORED, FrontEndSettings
+from slu.cli import arguments, dispatch
 from slu.errors import InputError, suggest
 from slu.files import write_json
 from slu.kaldi.archives import read_vectors
 from slu.packed.description import FORMAT, Description
+from slu.packed.packages import write_requirements
+from slu.schema import read_yaml
 
 _LEFT_OUT = shutil.ignore_patterns(
-    ".stamp.json", ".*.partial", ".*.lock", ".*.tmp", "decode_*", "*.log", "model.json"
+    ".stamp.json",
+    ".*.partial",
+    ".*.lock",
+    ".*.tmp",
+    "decode_*",
+    "*.log",
+    "model.json",
+    curves.FOLDER,
 )
 
 
@@ -28,6 +38,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     arguments.add_config(parser, "the recognisers to choose from: sources, rescore and encoder")
     parser.add_argument("--sources", type=Path, default="exp/sources", help="holds them")
     parser.add_argument("--encoder", type=Path, help="the training set's acoustic features")
+    parser.add_argument(
+        "--no-weights", action="store_true", help="leave out the float weights that adapting needs"
+    )
+    parser.add_argument("--compile", action="store_true", help="then run slu compile on it")
 
 
 def _pack_front_end(args: Namespace, known: FrontEndSettings, description: Description) -> None:
@@ -52,6 +66,15 @@ def _pack_front_end(args: Namespace, known: FrontEndSettings, description: Descr
     write_json(file, msgspec.to_builtins(settings))
 
 
+def _drop_weights(model: Path) -> None:
+    """Delete the float weights of each network that has an export."""
+    for export in model.glob("network*/network.onnx"):
+        export.with_name("weights.safetensors").unlink(missing_ok=True)
+    for folder in (path.parent for path in model.glob(f"asr/*/model/{LAYOUT}")):
+        for path in [folder / HUB_CONFIG, *folder.glob("*.safetensors*")]:
+            path.unlink(missing_ok=True)
+
+
 def run(args: Namespace) -> None:
     description = Description.read(args.system)
     name = args.input or next(iter(description.inputs))
@@ -63,4 +86,12 @@ def run(args: Namespace) -> None:
     shutil.copytree(args.system, args.output, ignore=_LEFT_OUT, dirs_exist_ok=True)
     if args.config and (known := arguments.settings(args.config, FrontEndSettings)).sources:
         _pack_front_end(args, known, description)
+    if args.no_weights:
+        _drop_weights(args.output)
+    if description.format == FORMAT:
+        write_requirements(
+            args.output, str(read_yaml(args.output / "lang/ontology.yaml")["language"])
+        )
     description.write(args.output)
+    if args.compile:
+        dispatch(["compile", str(args.output)])

@@ -2,19 +2,23 @@
 
 Given neither, it reads standard input, and answers every line as soon as it comes.
 With --json, each line is a request such as {"id": 1, "nbest": ["to rome", "to roam"]}.
+With --stream, standard input is live audio, and each utterance is answered when it ends.
 """
 
 import codecs
 import json
 import os
 import sys
+import wave
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import msgspec
 
+from slu.asr.settings import PAUSE_SECONDS
 from slu.errors import InputError
 from slu.graph import results
 from slu.model import Model
@@ -35,6 +39,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--now", type=datetime.fromisoformat, help="what dates count from, as 2027-01-31T09:00"
     )
     parser.add_argument("--json", action="store_true", help="read one JSON request a line")
+    parser.add_argument("--stream", action="store_true", help="read 16-bit mono samples")
+    parser.add_argument("--rate", type=int, default=16000, help="those of --stream in a second")
+    parser.add_argument(
+        "--pause", type=float, default=PAUSE_SECONDS, help="the seconds that end an utterance"
+    )
     parser.add_argument("--device", default="cpu")
 
 
@@ -96,10 +105,30 @@ def _answer(model: Model, line: bytes, args: Namespace) -> dict[str, Any] | None
         return named | {"items": [], "error": str(error)}
 
 
+def _live_audio(rate: int) -> tuple[Iterator[bytes], int]:
+    """Return standard input as it arrives, and its rate, which a WAV header gives if it has one."""
+    stream: Any = sys.stdin.buffer
+    if stream.peek(4).startswith(b"RIFF"):
+        try:
+            header = wave.open(stream)  # noqa: SIM115
+        except (wave.Error, EOFError) as error:
+            raise InputError(f"--stream takes 16-bit mono samples: {error}") from None
+        if (header.getnchannels(), header.getsampwidth()) != (1, 2):
+            raise InputError("--stream takes 16-bit mono samples. For arecord, add -f S16_LE -c 1.")
+        rate = header.getframerate()
+    return iter(partial(stream.read1, 1 << 16), b""), rate
+
+
 def run(args: Namespace) -> None:
+    if args.stream and (args.json or args.audio or args.texts not in ([], ["-"])):
+        raise InputError("--stream reads standard input. Give no text, --audio or --json.")
     if args.json and (args.audio or args.texts not in ([], ["-"])):
         raise InputError("--json reads its requests from standard input. Give no text or --audio.")
     model = Model(args.model, args.device)
+    if args.stream:
+        for heard in model.stream(*_live_audio(args.rate), args.context, args.now, args.pause):
+            print(json.dumps(heard, ensure_ascii=False), flush=True)
+        return
     if args.json:
         for answer in filter(None, (_answer(model, each, args) for each in _requests())):
             print(json.dumps(answer, ensure_ascii=False), flush=True)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from slu.domain.cache import FOLDER
 from slu.domain.index import AMBIGUOUS, ValueIndex
 from slu.domain.items import Item
-from slu.domain.lists import OwnList, check_list
+from slu.domain.lists import Lists, OwnList, check_list
 from slu.domain.ontology import Ontology, Slot, distinct
 from slu.domain.parse import ScoredItem
 from slu.domain.pronunciation import Pronouncer
@@ -51,16 +51,22 @@ class Domain:
         slot = replace(packed, values=values, synonyms=synonyms)
         return slot, OwnList(slot.forms(), self.pronouncer)
 
-    @contextmanager
-    def using(self, lists: Mapping[str, Sequence[str]], words: Sequence[str]) -> Iterator[None]:
-        """Put a request's lists in the place of the ontology's. `words` are the request's."""
-        slots, own = dict(self.ontology.slots), dict[str, ValueIndex]()
-        for name, values in lists.items():
+    def checked(self, lists: Mapping[str, Sequence[str]]) -> Lists:
+        """Return a request's lists, or refuse them."""
+        slots = self.ontology.slots
+        for name in lists:
             if name not in slots:
                 raise InputError(f"values: there is no slot '{name}'. {suggest(str(name), slots)}")
             if kind := slots[name].type:
                 raise InputError(f"values: {name} has the type {kind}, and so takes no list.")
-            slots[name], whole = self._own_list(name, check_list(name, values))
+        return tuple((name, check_list(name, values)) for name, values in lists.items())
+
+    @contextmanager
+    def using(self, lists: Mapping[str, Sequence[str]], words: Sequence[str]) -> Iterator[None]:
+        """Put a request's lists in the place of the ontology's. `words` are the request's."""
+        slots, own = dict(self.ontology.slots), dict[str, ValueIndex]()
+        for name, values in self.checked(lists):
+            slots[name], whole = self._own_list(name, values)
             own[name] = whole.near(words)
         packed = dict(vars(self))
         # A list keeps its place among the lexicons, unless another slot still uses it.

@@ -13,6 +13,9 @@ from slu.domain.pronunciation import Pronouncer
 from slu.domain.text import tokens
 from slu.errors import InputError
 
+# A request's own values for some slots.
+type Lists = tuple[tuple[str, tuple[str, ...]], ...]
+
 MAX_VALUES = 10_000
 MAX_LENGTH = 200
 # This many forms are pronounced for a request.

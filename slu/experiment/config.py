@@ -55,6 +55,7 @@ class Config(Settings, frozen=True):
     corpus: CorpusSettings = CorpusSettings()
     inputs: dict[str, InputSettings] = {}
     pack_inputs: list[str] = []
+    pack_weights: bool = True
     shard_size: Positive = 5000
     catalogue: dict[str, dict[str, Any]] = {}
     defaults: dict[str, dict[str, Any]] = {}

@@ -59,7 +59,7 @@ def is_output(path: Path) -> bool:
 
 def is_incidental(name: str) -> bool:
     """Tell whether a relative path is a log or hidden. No result depends on such a file."""
-    return name.startswith(".") or "/." in name or name.endswith(".log")
+    return name.startswith(".") or "/." in name or name.endswith(".log") or "tfevents" in name
 
 
 def input_files(path: Path, with_outputs: bool) -> Iterator[str]:

@@ -59,6 +59,7 @@ def first_variables(run: Run) -> Variables:
         "nodes": config.nodes,
         "seeds": list(map(str, config.seeds)),
         "systems": config.selected(),
+        "pack_weights": str(config.pack_weights).lower(),
         "shard_size": config.shard_size,
         "corpora": tuple(run.corpus.corpora),
         "corpus_options": tuple(f"{name}={value}" for name, value in config.corpus.options.items()),

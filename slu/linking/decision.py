@@ -1,10 +1,12 @@
 """Learning the trees that turn evidence into probabilities."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from slu.curves import write_curves
 from slu.errors import InputError
 from slu.linking import evidence, memory
 from slu.linking.generator import GROUPS, PRIOR
@@ -36,6 +38,7 @@ def fit_trees(
     folds: NDArray[np.int64],
     settings: LinkerSettings,
     seed: int,
+    curves: Path | None = None,
 ) -> tuple[Trees, Floats]:
     """Return trees fitted on all rows, and each row's estimate by trees that lacked its fold."""
     import lightgbm  # With scikit-learn and pandas, it takes longer to import than torch.
@@ -70,9 +73,12 @@ def fit_trees(
     )
     splits = [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in np.unique(folds)]
     stop = lightgbm.early_stopping(20, verbose=False)
-    crossed: Any = lightgbm.cv(
+    history: Any = lightgbm.cv(
         parameters, data, settings.trees, splits, callbacks=[stop], return_cvbooster=True
-    )["cvbooster"]
+    )
+    crossed = history["cvbooster"]
+    if curves:
+        write_curves(curves, ({"valid_loss": x} for x in history["valid binary_logloss-mean"]))
     trees = crossed.best_iteration if crossed.best_iteration > 0 else settings.trees
     estimates = np.empty(len(right))
     for booster, (_, rows) in zip(crossed.boosters, splits, strict=True):

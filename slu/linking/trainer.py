@@ -35,7 +35,7 @@ from slu.linking.settings import LinkerSettings
 from slu.linking.trees import Floats
 from slu.linking.unseen import Labelled, vary
 from slu.tagging.ensemble import Ensemble, copy_networks
-from slu.tagging.tagger import Tagger, read_vocabulary
+from slu.tagging.prediction import Predictor, read_vocabulary
 from slu.tagging.training_set import most_generated
 
 log = logging.getLogger(__name__)
@@ -137,8 +137,7 @@ def out_of_fold(
         for is_varied, (domain, utterances) in enumerate(worlds):
             if not utterances:
                 continue
-            tagger = Tagger.load(training.parts[fold + 1], domain, training.device)
-            tagger.is_quick = True
+            tagger = Predictor.load(training.parts[fold + 1], domain, training.device)
             sources = Sources(Ensemble([tagger]), confusions, concepts, classifier, packed)
             generated = CandidateGenerator(settings, domain, sources).generate(
                 each.utterance for each in utterances
@@ -167,5 +166,6 @@ def train(settings: LinkerSettings, training: Training, directory: Path) -> None
     """Train from `training.parts`: the network to pack, and then one for each fold."""
     copy_networks(training.parts[:1], directory)
     examples = [example for _, example in out_of_fold(settings, training, directory)]
-    fit_trees(*feature_table(examples), settings, training.seed)[0].save(directory, list(GROUPS))
+    trees, _ = fit_trees(*feature_table(examples), settings, training.seed, directory)
+    trees.save(directory, list(GROUPS))
     write_json(directory / MEMORY_FILE, _memory(examples).table, compact=True)

@@ -1,17 +1,21 @@
 """Opening a model of an earlier format, by writing it out in the current one."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from slu.asr import bias_counts
 from slu.asr.bias import measure_rate
+from slu.domain.elimination import Domain
 from slu.domain.ontology import Ontology
+from slu.errors import InputError
 from slu.files import read_json
 from slu.linking import trees
 from slu.packed import description
 from slu.packed.description import FORMAT, Description
 from slu.schema import convert
+from slu.tagging.prediction import ENCODER
 
 # The trees of format 1 know their features by their positions in this list.
 _FEATURES_1 = """
@@ -30,6 +34,21 @@ def _files(directory: Path) -> list[Path]:
     ]
 
 
+def _export(network: Path, lang: Path) -> None:
+    if not find_spec("torch"):
+        raise InputError(
+            f"{lang.parent} has format 1, and converting it needs the full install of slu."
+        )
+    from slu.tagging.tagger import Tagger
+
+    tagger = Tagger.load(network, Domain.load(lang))
+    if tagger.featuriser.pieces:
+        # It is a link into the model, which must not be written through.
+        (network / ENCODER / "tokenizer.json").unlink(missing_ok=True)
+        tagger.featuriser.pieces.save(network / ENCODER)
+    tagger.export(network)
+
+
 def upgrade(model: Path, output: Path) -> None:
     """Write a model of format 1 into the empty directory `output`, so that it parses the same.
 
@@ -46,6 +65,8 @@ def upgrade(model: Path, output: Path) -> None:
             measure_rate(counts, sentences, ontology).save(output / name.parent)
         elif name != Path(description.FILE):
             (output / name).symlink_to(path)
+    for network in output.glob("network*"):
+        _export(network, model / "lang")
     if old.kind == "linker":
         trees.write_features(output, _FEATURES_1.split())
     # The rule system accepted any `train_on`, and ignored it.

@@ -63,17 +63,13 @@ def export(graph: TorchGraph, one: Sequence[Any], other: Sequence[Any]) -> onnx.
             )
         except RuntimeError as error:
             raise InputError(f"it cannot be exported to ONNX: {error}") from error
-        for found, expected in zip(Session(path)(*map(_array, other)), graph(*other), strict=True):
+        for found, expected in zip(Session(path)(*map(on_host, other)), graph(*other), strict=True):
             if not _agree(found, on_host(expected)):
                 raise InputError("its export to ONNX gives other results than it does.")
         model = onnx.load(path)
     for node in model.graph.node:
         node.ClearField("name")
     return model
-
-
-def _array(value: Any) -> np.ndarray:
-    return value.numpy(force=True) if isinstance(value, Tensor) else np.asarray(value)
 
 
 def _agree(found: np.ndarray, expected: np.ndarray) -> bool:

@@ -83,7 +83,7 @@ def quantise(model: onnx.ModelProto) -> onnx.ModelProto:
         if each.data_type == onnx.TensorProto.FLOAT and np.prod(each.dims) >= _SMALLEST
     }
     for node in graph.node:
-        first, second, *rest = *node.input, *[""] * (2 - len(node.input))
+        first, second, *rest = [*node.input, "", ""][: max(2, len(node.input))]
         weight = large.get(first if node.op_type == "Gather" else second)
         shape = weight.dims if weight else ()
         if weight and node.op_type == "MatMul" and len(shape) == 2:

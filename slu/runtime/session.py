@@ -20,7 +20,7 @@ _ERRORS_ONLY = 3
 
 
 def on_host(result: Any) -> np.ndarray:
-    return np.asarray(result if isinstance(result, np.ndarray) else result.float().cpu())
+    return np.asarray(result if isinstance(result, np.ndarray) else result.numpy(force=True))
 
 
 def open_session(model: Path | bytes, device: str = "cpu") -> onnxruntime.InferenceSession:

@@ -112,7 +112,7 @@ class Adversary(nn.Module):
         size = first.size // 2
         self.layers = nn.Sequential(nn.Linear(size, 64), nn.Tanh(), nn.Linear(64, len(taggers)))
 
-    def forward(self, states: Tensor, batch: Batch, domain: int) -> Tensor:
+    def forward(self, states: Tensor, batch: Batch[Tensor], domain: int) -> Tensor:
         shared = torch.cat(states.chunk(4, dim=2)[1::2], dim=2)
         pooled = (shared * batch.mask[:, :, None]).sum(dim=1) / batch.lengths[:, None]
         # The same value, with the gradient scaled and reversed.

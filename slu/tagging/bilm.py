@@ -13,8 +13,8 @@ from slu.errors import InputError
 from slu.tagging.encoder import dropout
 from slu.tagging.loop import Loop, shuffled_batches
 from slu.tagging.lstm import BiLstm
+from slu.tagging.prediction import by_length
 from slu.tagging.settings import EmbeddingSettings
-from slu.tagging.tagger import by_length
 from slu.tagging.word2vec import EDGE_WORD, write_vectors
 
 FILE = "vectors.txt"

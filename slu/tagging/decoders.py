@@ -21,12 +21,9 @@ class SoftmaxDecoder(nn.Module):
         """Return the negative log-likelihood of the batch."""
         return tag_loss(self.output(states), tags, mask)
 
-    def decode(
-        self, states: Tensor, mask: Tensor, beam: int, bias: Tensor | float = 0.0
-    ) -> tuple[Tensor, Tensor]:
-        """Return the best tags, and each tag's probability at each position.
+    def forward(self, states: Tensor, bias: Tensor) -> tuple[Tensor, ...]:
+        """Return the arrays that the decoder's function in `search.py` reads.
 
         `bias` is added to each sentence's scores, alike at every position.
         """
-        scores = self.output(states) + bias
-        return scores.argmax(dim=2), scores.softmax(dim=2)
+        return (self.output(states) + bias,)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from slu.domain.ngrams import ORDERS
 from slu.tagging.features import UNKNOWN, Batch, Vocabulary
 from slu.tagging.lstm import BiLstm, open_gates
+from slu.tagging.pieces import Pieces
 from slu.tagging.settings import NetworkSettings
 
 _ACOUSTIC_PROJECTION = 32
@@ -20,6 +21,14 @@ def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
     return values * torch.rand_like(values).ge_(rate).div_(max(1e-6, 1 - rate))
 
 
+def _sum_bags(table: nn.EmbeddingBag, numbers: Tensor, shares: Tensor) -> Tensor:
+    # ONNX has no bags, and the exporter would write a slow loop.
+    if torch.onnx.is_in_onnx_export():
+        return (shares[:, None] @ nn.functional.embedding(numbers, table.weight))[:, 0]
+    sums: Tensor = table(numbers, per_sample_weights=shares)
+    return sums
+
+
 class Inputs(nn.Module):
     """Builds each token's vector from its embedding and the features that the settings ask for."""
 
@@ -30,7 +39,7 @@ class Inputs(nn.Module):
         super().__init__()
         self.settings, width = settings, settings.embedding_size
         self.tokens = nn.Embedding(len(vocabulary.tokens), width)
-        self.subwords = nn.EmbeddingBag(len(vocabulary.subwords), width)
+        self.subwords = nn.EmbeddingBag(len(vocabulary.subwords), width, mode="sum")
         self.context = nn.EmbeddingBag(len(vocabulary.context), width, mode="sum")
         for table in (self.tokens, self.subwords, self.context):
             nn.init.uniform_(table.weight, -0.2, 0.2)
@@ -42,18 +51,20 @@ class Inputs(nn.Module):
             self.acoustic = nn.Linear(vocabulary.acoustic_size, _ACOUSTIC_PROJECTION)
             self.size += _ACOUSTIC_PROJECTION
 
-    def forward(self, batch: Batch) -> Tensor:
-        settings, tokens, lexicon = self.settings, batch.tokens.take(batch.types), batch.lexicon
+    def forward(self, batch: Batch[Tensor]) -> Tensor:
+        settings, tokens, lexicon = self.settings, batch.tokens[batch.types], batch.lexicon
         if self.training:
             unknown = torch.rand(tokens.shape, device=tokens.device) < settings.word_dropout
             tokens = tokens.masked_fill(unknown, UNKNOWN)
             lexicon = lexicon * (torch.rand_like(lexicon[:, :, :1]) >= settings.lexicon_dropout)
         vectors = self.tokens(tokens)
-        if len(batch.subwords):
-            by_type = self.subwords(batch.subwords, batch.subword_offsets)
+        if settings.subwords:
+            by_type = _sum_bags(self.subwords, batch.subwords, batch.subword_shares)
             vectors = vectors + nn.functional.embedding(batch.types, by_type)
-        if len(batch.context):
-            vectors = vectors + self.context(batch.context, batch.context_offsets)[:, None]
+        if self.context.num_embeddings > 1:
+            vectors = (
+                vectors + _sum_bags(self.context, batch.context, batch.context_shares)[:, None]
+            )
         parts = [dropout(vectors, settings.dropout, self.training), lexicon]
         if self.acoustic:
             acoustic = (batch.acoustic - self.acoustic_mean) * self.acoustic_scale
@@ -68,6 +79,7 @@ class Encoder(nn.Module):
     size: int
     # How many of them, from the first, describe the sentence when they are averaged.
     sentence_size = 0
+    pieces: Pieces | None = None
 
     def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
         super().__init__()
@@ -92,7 +104,7 @@ class BlstmEncoder(Encoder):
         self.size = 2 * settings.hidden * (1 + is_shared)
         open_gates(self)
 
-    def forward(self, batch: Batch) -> Tensor:
+    def forward(self, batch: Batch[Tensor]) -> Tensor:
         inputs = self.inputs(batch)
         states: Tensor = self.lstm(inputs, batch.lengths)
         if not self.shared:

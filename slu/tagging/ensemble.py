@@ -9,7 +9,7 @@ from typing import NamedTuple
 from slu.domain.elimination import Domain
 from slu.graph.utterance import Utterance
 from slu.tagging.features import Sentence
-from slu.tagging.tagger import Prediction, Tagger, predict
+from slu.tagging.prediction import Prediction, Predictor, predict
 
 
 class Path(NamedTuple):
@@ -22,14 +22,14 @@ class Path(NamedTuple):
 
 def copy_networks(parts: Sequence[pathlib.Path], directory: pathlib.Path) -> None:
     """Copy the networks that `slu train-tagger` made into a system's directory."""
-    leave = shutil.ignore_patterns(".*", "*.log", "checkpoint.pt", "curve.json")
+    leave = shutil.ignore_patterns(".*", "*.log", "checkpoint.pt", "curve.json", "tensorboard")
     for number, part in enumerate(parts, 1):
         shutil.copytree(part, directory / f"network{number}", ignore=leave, dirs_exist_ok=True)
 
 
-def load_networks(directory: pathlib.Path, domain: Domain, device: str) -> list[Tagger]:
+def load_networks(directory: pathlib.Path, domain: Domain, device: str) -> list[Predictor]:
     later = takewhile(pathlib.Path.is_dir, (directory / f"network{n}" for n in count(2)))
-    return [Tagger.load(each, domain, device) for each in (directory / "network1", *later)]
+    return [Predictor.load(each, domain, device) for each in (directory / "network1", *later)]
 
 
 def in_domain(paths: Sequence[Path]) -> float:
@@ -38,7 +38,7 @@ def in_domain(paths: Sequence[Path]) -> float:
 
 
 class Ensemble:
-    def __init__(self, members: Sequence[Tagger]) -> None:
+    def __init__(self, members: Sequence[Predictor]) -> None:
         self.members, self.vocabulary = members, members[0].vocabulary
 
     def _identity(self, utterance: Utterance, tokens: tuple[str, ...]) -> object:

@@ -1,15 +1,13 @@
-"""Sentences as tensors: tokens, subwords, lexicon features, context and acoustic features."""
+"""Sentences as arrays: tokens, subwords, lexicon features, context and acoustic features."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain
-from typing import NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from slu.domain import ngrams
 from slu.domain.elimination import Domain
@@ -21,6 +19,9 @@ from slu.errors import InputError
 from slu.tagging.settings import NetworkSettings
 from slu.values.phrases import phrases
 from slu.values.reader import ValueReader, slot_reader
+
+if TYPE_CHECKING:
+    from slu.tagging.pieces import Pieces
 
 UNKNOWN = 0
 _NEGLIGIBLE = 0.005
@@ -133,45 +134,49 @@ def lexicon_features(
     return np.hstack(columns)
 
 
-class Batch(NamedTuple):
-    """Padded tensors. `types` gives each position's index into the `distinct` tokens.
+class Batch[T](NamedTuple):
+    """Padded arrays or tensors. `types` gives each position's index into the distinct `tokens`.
 
-    The last three fields have an entry or a bag for each of those.
+    Each of those has a bag of `subwords`, and each sentence one of `context`. A bag is a row of
+    numbers and a row of their shares. The last two fields are for a pretrained encoder.
     """
 
-    words: list[tuple[str, ...]]
-    distinct: list[str]
-    types: Tensor
-    lengths: Tensor
-    mask: Tensor
-    lexicon: Tensor
-    context: Tensor
-    context_offsets: Tensor
-    acoustic: Tensor
-    tokens: Tensor
-    subwords: Tensor
-    subword_offsets: Tensor
+    types: T
+    lengths: T
+    mask: T
+    lexicon: T
+    acoustic: T
+    tokens: T
+    subwords: T
+    subword_shares: T
+    context: T
+    context_shares: T
+    pieces: T
+    piece_shares: T
 
 
 def _numbering[T](names: Iterable[T]) -> dict[T, int]:
     return {name: number for number, name in enumerate(names)}
 
 
-def _bags(bags: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    offsets = np.fromiter(accumulate(map(len, bags[:-1]), initial=0), np.int64)
-    return np.fromiter(chain.from_iterable(bags), np.int64), offsets
+def _bags(bags: Sequence[Sequence[int]]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    sizes = np.fromiter(map(len, bags), np.int64, len(bags))
+    is_filled = np.arange(sizes.max(initial=1)) < sizes[:, None]
+    numbers = np.zeros(is_filled.shape, np.int64)
+    numbers[is_filled] = np.fromiter(chain.from_iterable(bags), np.int64)
+    return numbers, is_filled.astype(np.float32)
 
 
 class Featuriser:
     def __init__(
-        self, vocabulary: Vocabulary, settings: NetworkSettings, domain: Domain, device: str
+        self,
+        vocabulary: Vocabulary,
+        settings: NetworkSettings,
+        domain: Domain,
+        pieces: "Pieces | None" = None,
     ) -> None:
-        self.vocabulary, self.settings, self.domain, self.device = (
-            vocabulary,
-            settings,
-            domain,
-            device,
-        )
+        self.vocabulary, self.settings, self.domain = vocabulary, settings, domain
+        self.pieces = pieces
         self.token_ids = _numbering(vocabulary.tokens)
         self.subword_ids = _numbering(vocabulary.subwords)
         self.context_ids = _numbering(vocabulary.context)
@@ -183,19 +188,7 @@ class Featuriser:
         parts = subwords(token, self.domain.pronouncer) if self.settings.subwords else []
         return [self.subword_ids[part] for part in parts if part in self.subword_ids]
 
-    def tensor(self, array: NDArray[np.generic]) -> Tensor:
-        return torch.from_numpy(array).to(self.device, non_blocking=True)
-
-    def _own(self, distinct: Collection[str]) -> tuple[NDArray[np.int64], ...]:
-        ids = np.array([self.token_ids.get(token, UNKNOWN) for token in distinct])
-        return ids, *_bags(list(map(self._subwords, distinct)))
-
-    def rebatch(self, batch: Batch) -> Batch:
-        """Convert the batch of an ensemble member that has other tokens and subwords."""
-        tokens, parts, offsets = map(self.tensor, self._own(batch.distinct))
-        return batch._replace(tokens=tokens, subwords=parts, subword_offsets=offsets)
-
-    def batch(self, sentences: Sequence[Sentence]) -> Batch:
+    def batch(self, sentences: Sequence[Sentence]) -> Batch[NDArray[Any]]:
         words, known = [each.tokens for each in sentences], self.context_ids
         lengths = np.array(list(map(len, words)))
         mask = np.arange(lengths.max()) < lengths[:, None]
@@ -215,5 +208,9 @@ class Featuriser:
         acoustic = np.zeros((len(sentences), self.vocabulary.acoustic_size), np.float32)
         if self.vocabulary.acoustic_size:
             acoustic[:] = [pooled(sentence, self.settings) for sentence in sentences]
-        arrays = types, lengths, mask, lexicon, *_bags(context), acoustic, *self._own(distinct)
-        return Batch(words, list(distinct), *map(self.tensor, arrays))
+        tokens = np.array([self.token_ids.get(token, UNKNOWN) for token in distinct])
+        parts, shares = _bags(list(map(self._subwords, distinct)))
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
+        pieces = self.pieces.batch(words) if self.pieces else (types[:, None], lexicon)
+        arrays = types, lengths, mask, lexicon, acoustic, tokens, parts, shares
+        return Batch(*arrays, *_bags(context), *pieces)

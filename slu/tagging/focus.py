@@ -36,37 +36,15 @@ class FocusDecoder(SoftmaxDecoder):
     def loss(self, states: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         return tag_loss(self.scores(states, tags), tags, mask)
 
-    def decode(
-        self, states: Tensor, mask: Tensor, beam: int, bias: Tensor | float = 0.0
-    ) -> tuple[Tensor, Tensor]:
-        """Run beam search on the whole batch at once. Marginals come from the final beam."""
-        rows, steps, size = states.shape
-        count, lstm = self.output.out_features, dict(self.lstm.named_parameters())
+    def forward(self, states: Tensor, bias: Tensor) -> tuple[Tensor, ...]:
+        weights, size = dict(self.lstm.named_parameters()), self.lstm.input_size - _TAG_EMBEDDING
         # A state's share of the gates is the same for every hypothesis, so it is computed once.
-        shift = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]
-        from_state = nn.functional.linear(states, lstm["weight_ih_l0"][:, :size], shift)
-        from_tag = nn.functional.linear(self.tags.weight, lstm["weight_ih_l0"][:, size:])
-        hidden, cell = (part[:, None] for part in self._first_state(states))
-        totals = states.new_zeros(rows, 1)
-        paths = torch.full((rows, 1, 1), self.start, device=states.device)
-        row = torch.arange(rows, device=states.device)[:, None]
-        ended = torch.full((count,), -torch.inf, device=states.device)
-        ended[0] = 0
-        for t in range(steps):
-            gates = nn.functional.linear(hidden, lstm["weight_hh_l0"])
-            gates += from_state[:, t, None] + from_tag[paths[:, :, -1]]
-            enter, forget, new, leave = gates.chunk(4, dim=2)
-            cell = forget.sigmoid() * cell + enter.sigmoid() * new.tanh()
-            hidden = leave.sigmoid() * cell.tanh()
-            step = torch.where(
-                mask[:, t, None, None], (self.output(hidden) + bias).log_softmax(dim=2), ended
-            )
-            options = (totals[:, :, None] + step).flatten(1)
-            totals, chosen = options.topk(min(beam, options.shape[1]))
-            parent = chosen // count
-            hidden, cell = hidden[row, parent], cell[row, parent]
-            paths = torch.cat([paths[row, parent], (chosen % count)[:, :, None]], dim=2)
-        paths = paths[:, :, 1:]
-        weights = totals.softmax(dim=1)[:, :, None].expand_as(paths)
-        marginals = states.new_zeros(rows, steps, count)
-        return paths[:, 0], marginals.scatter_add_(2, paths.mT, weights.mT)
+        shift = weights["bias_ih_l0"] + weights["bias_hh_l0"]
+        return (
+            nn.functional.linear(states, weights["weight_ih_l0"][:, :size], shift),
+            nn.functional.linear(self.tags.weight, weights["weight_ih_l0"][:, size:]),
+            weights["weight_hh_l0"],
+            self._first_state(states)[0],
+            self.output.weight,
+            self.output.bias + bias,
+        )

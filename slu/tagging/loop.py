@@ -12,6 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from slu.curves import write_curves
 from slu.files import replacing, write_json
 
 log = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ _POOL = 16
 
 
 def shuffled_batches[T](
-    examples: Sequence[T], length: Callable[[T], int], size: int, rng: random.Random
+    examples: Sequence[T], length: Callable[[T], float], size: int, rng: random.Random
 ) -> list[list[T]]:
     order = rng.sample(list(examples), len(examples))
     batches = []
@@ -32,6 +33,23 @@ def shuffled_batches[T](
         batches += [pool[k : k + size] for k in range(0, len(pool), size)]
     rng.shuffle(batches)
     return batches
+
+
+def rank_and_size() -> tuple[int, int]:
+    """Return this process's number among those that train together, and their count."""
+    group = torch.distributed
+    return (group.get_rank(), group.get_world_size()) if group.is_initialized() else (0, 1)
+
+
+def _average_gradients(parameters: list[Tensor]) -> None:
+    """Average over the processes. A layer that one of them skipped counts as zeros."""
+    flat = torch.cat(
+        [(torch.zeros_like(p) if p.grad is None else p.grad).flatten() for p in parameters]
+    )
+    torch.distributed.all_reduce(flat)
+    parts = flat.div_(rank_and_size()[1]).split([each.numel() for each in parameters])
+    for parameter, part in zip(parameters, parts, strict=True):
+        parameter.grad = part.view_as(parameter)
 
 
 @dataclass
@@ -51,6 +69,8 @@ class Loop:
     weight_decay: float = 0.0
     averaging: float = 0.0
     clip: float = 5.0
+    # The steps over which the learning rates rise from nothing.
+    warmup: int = 0
     # Other learning rates, for the parameters whose names start so.
     rates: Mapping[str, float] = field(default_factory=dict)
 
@@ -64,7 +84,7 @@ class Loop:
                 groups.setdefault(next(own, self.learning_rate), []).append(parameter)
         parameters = [parameter for group in groups.values() for parameter in group]
         optimiser = torch.optim.AdamW(
-            [{"params": group, "lr": rate} for rate, group in groups.items()],
+            [{"params": group, "lr": rate, "full_lr": rate} for rate, group in groups.items()],
             weight_decay=self.weight_decay,
             fused=True,
         )
@@ -89,8 +109,10 @@ class Loop:
                 state |= {"best": _copy(parameters), "best_epoch": epoch}
             _assign(parameters, state["current"])
             curve.append(figures)
-            _save(state | {"optimiser": optimiser.state_dict()}, directory / CHECKPOINT)
-            write_json(directory / CURVE, curve)
+            if not rank_and_size()[0]:
+                _save(state | {"optimiser": optimiser.state_dict()}, directory / CHECKPOINT)
+                write_json(directory / CURVE, curve)
+                write_curves(directory, curve)
             shown = ", ".join(f"{name} {value:.4g}" for name, value in figures.items())
             log.info("%s (%.1f s)", shown, time.monotonic() - start)
         log.info("keeping epoch %d", state["best_epoch"])
@@ -106,6 +128,10 @@ class Loop:
         for loss in self.losses(rng):
             optimiser.zero_grad()
             loss.backward()
+            if rank_and_size()[1] > 1:
+                _average_gradients(parameters)
+            for group in optimiser.param_groups if state["steps"] < self.warmup else ():
+                group["lr"] = group["full_lr"] * (state["steps"] + 1) / self.warmup
             if self.clip:
                 nn.utils.clip_grad_norm_(parameters, self.clip, foreach=True)
             optimiser.step()

@@ -90,7 +90,7 @@ class BiLstm(nn.Module):
         self.backwards = nn.LSTM(inputs, hidden, batch_first=True)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> Tensor:
-        if not inputs.is_cpu:
+        if not inputs.is_cpu or torch.onnx.is_in_onnx_export():
             return self.padded(inputs, lengths)
         weights = (*self.forwards.all_weights[0], *self.backwards.all_weights[0])
         if not torch.is_grad_enabled():

@@ -30,17 +30,7 @@ class Targets(NamedTuple):
     cuts: Tensor
 
 
-class Decoded(NamedTuple):
-    """The best tags, then probabilities: of each tag, each class, the domain, and each cut."""
-
-    tags: Tensor
-    marginals: Tensor
-    classes: Tensor
-    in_domain: Tensor
-    cuts: Tensor
-
-
-def _has_quick_bfloat16(device: torch.device) -> bool:
+def has_quick_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
@@ -62,23 +52,23 @@ class SentenceClassifier(nn.Module):
         # Most classes are absent from most sentences.
         nn.init.constant_(self.output.bias, -3)
 
-    def forward(self, states: Tensor, batch: Batch) -> Tensor:
+    def forward(self, states: Tensor, batch: Batch[Tensor]) -> Tensor:
         half = states.shape[2] // 2
-        ends = states[torch.arange(len(states), device=states.device), batch.lengths - 1, :half]
+        ends = states[torch.arange(states.shape[0], device=states.device), batch.lengths - 1, :half]
         last = torch.cat([ends, states[:, 0, half:]], dim=1)
         energies = self.energy((self.key(states) + self.query(last)[:, None]).tanh())
         weights = energies.masked_fill(~batch.mask[:, :, None], -torch.inf).softmax(dim=1)
         scores: Tensor = self.output((weights * states).sum(dim=1))
         return scores
 
-    def loss(self, states: Tensor, batch: Batch, classes: Tensor) -> Tensor:
+    def loss(self, states: Tensor, batch: Batch[Tensor], classes: Tensor) -> Tensor:
         return _binary_loss(self(states, batch), classes[:, :-1], classes[:, :-1] >= 0)
 
-    def probabilities(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    def probabilities(self, states: Tensor, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
         """Return each class's probability, and that of the domain: of any intent, if one is due."""
         classes = self(states, batch).sigmoid()
         if not self.rivals:
-            return classes, states.new_ones(len(states))
+            return classes, torch.ones_like(states[:, 0, 0])
         return classes, classes[:, self.rivals].sum(dim=1).clamp(max=1)
 
 
@@ -123,16 +113,16 @@ class Network(nn.Module):
             self.classifier = SentenceClassifier(self.encoder.size, vocabulary)
         self.cutter = CutDetector(self.encoder.size) if vocabulary.has_cuts else None
 
-    def encode(self, batch: Batch, is_quick: bool = False) -> Tensor:
+    def encode(self, batch: Batch[Tensor], is_quick: bool = False) -> Tensor:
         """Return each token's state. `is_quick` allows half precision, where that is faster."""
         device = batch.mask.device
         # Only a transformer is large enough to gain from it.
         half = is_quick and not isinstance(self.encoder, BlstmEncoder)
-        with torch.autocast(device.type, torch.bfloat16, half and _has_quick_bfloat16(device)):
+        with torch.autocast(device.type, torch.bfloat16, half and has_quick_bfloat16(device)):
             states = self.encoder(batch).float()
         return dropout(states, self.rate, self.training)
 
-    def loss(self, states: Tensor, batch: Batch, targets: Targets) -> Tensor:
+    def loss(self, states: Tensor, batch: Batch[Tensor], targets: Targets) -> Tensor:
         """Return the loss of the tags, the classes and the cuts, summed over the batch."""
         rows, loss = targets.tags[:, 0] >= 0, states.new_zeros(())
         if rows.all():
@@ -146,13 +136,17 @@ class Network(nn.Module):
             loss = loss + _binary_loss(self.cutter(states), targets.cuts, is_known)
         return loss
 
-    def decode(self, states: Tensor, batch: Batch, beam: int) -> Decoded:
-        classes, in_domain = states[:, 0, :0], states.new_ones(len(states))
-        if self.classifier:
-            classes, in_domain = self.classifier.probabilities(states, batch)
-        cuts = self.cutter(states).sigmoid() if self.cutter else states[:, :0, 0]
+    def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
+        return self.outputs(self.encode(Batch(*tensors)), Batch(*tensors))
+
+    def outputs(self, states: Tensor, batch: Batch[Tensor]) -> tuple[Tensor, ...]:
+        """Return the probabilities of the classes, the domain and the cuts, then the decoder's."""
         head = self.classifier
-        bias = head.tag_bias(states, batch) if isinstance(head, PrototypeClassifier) else 0.0
-        return Decoded(
-            *self.decoder.decode(states, batch.mask, beam, bias), classes, in_domain, cuts
-        )
+        classes, in_domain = states[:, 0, :0], torch.ones_like(states[:, 0, 0])
+        if head:
+            classes, in_domain = head.probabilities(states, batch)
+        cuts = self.cutter(states).sigmoid() if self.cutter else states[:, :0, 0]
+        bias = states.new_zeros(())
+        if isinstance(head, PrototypeClassifier):
+            bias = head.tag_bias(states, batch)
+        return classes, in_domain, cuts, *self.decoder(states, bias)

@@ -1,28 +1,20 @@
 """A Hugging Face encoder in place of the BLSTM."""
 
-from functools import lru_cache
-from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Self
 
-import regex
 import torch
 import transformers
 from torch import Tensor, nn
 
-from slu.domain.text import UNSPACED
 from slu.errors import InputError
 from slu.tagging.encoder import Encoder
 from slu.tagging.features import Batch, Vocabulary
+from slu.tagging.hub import load_weights
+from slu.tagging.pieces import Marks, Pieces
 from slu.tagging.settings import NetworkSettings
 
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
-
-_MOST_PIECES = 8
-_LONGEST_RUN = 30
 _NEIGHBOURS = 20
-_is_unspaced = regex.compile(rf"[{UNSPACED}]").match
 
 
 def fetch(name: str, directory: Path) -> None:
@@ -42,13 +34,15 @@ def _load(
 ) -> tuple[transformers.PreTrainedModel, transformers.PreTrainedTokenizerBase]:
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        if not tokenizer.is_fast:
+            raise InputError("its tokenizer is not of the library `tokenizers`.")
         # On sentences this short, plain attention is the quickest.
-        options: dict[str, Any] = {"attn_implementation": "eager", "trust_remote_code": False}
+        options: dict[str, Any] = {"attn_implementation": "eager"}
         if with_weights:
-            model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32, **options)
-            return model, tokenizer
+            return load_weights(transformers.AutoModel, name, **options), tokenizer
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
-        return transformers.AutoModel.from_config(config, **options), tokenizer
+        model = transformers.AutoModel.from_config(config, trust_remote_code=False, **options)
+        return model, tokenizer
     except (OSError, ValueError) as error:
         raise InputError(
             f"cannot load the encoder '{name}': {str(error).splitlines()[0]}"
@@ -61,6 +55,8 @@ class TransformerEncoder(Encoder):
     The last layer of a sentence encoder says much the same of every token, so a middle layer is
     read too. A network with no prototypes reads only the last layer, at each token's first piece.
     """
+
+    pieces: Pieces
 
     def __init__(
         self, vocabulary: Vocabulary, settings: NetworkSettings, saved: Path | None
@@ -83,45 +79,16 @@ class TransformerEncoder(Encoder):
             self.model.requires_grad_(False)
             layers[frozen:].requires_grad_(True)
         self._norms: Tensor | None = None
-        self._pieces = lru_cache(maxsize=1 << 16)(self._split)
-        self.opening, self.closing = (
-            [] if mark is None else [mark]
-            for mark in (self.tokenizer.cls_token_id, self.tokenizer.sep_token_id)
-        )
-        self.window = min(self.tokenizer.model_max_length, 512) - 2
-
-    def _split(self, run: tuple[str, ...]) -> tuple[list[int], list[list[int]]]:
-        """Return the pieces of tokens that no space parts, and the pieces of each token."""
-        encoded = self.tokenizer(
-            f" {''.join(run)}",
-            add_special_tokens=False,
-            split_special_tokens=True,
-            return_offsets_mapping=True,
-        )
-        pieces = encoded.input_ids[: _MOST_PIECES * len(run)] or [self.tokenizer.unk_token_id or 0]
-        if not self.reads_all:
-            return pieces, [[0]]
-        places = list(enumerate(encoded.offset_mapping[: len(pieces)]))
-        return pieces, [
-            [k for k, (first, last) in places if first < end and last > start] or [0]
-            for start, end in pairwise(accumulate(map(len, run), initial=1))
-        ]
-
-    def _runs(self, sentence: tuple[str, ...]) -> list[tuple[str, ...]]:
-        """Join the characters of unspaced scripts, so that the tokenizer finds their words."""
-        runs: list[tuple[str, ...]] = []
-        for token in sentence:
-            is_open = self.reads_all and runs and len(runs[-1]) < _LONGEST_RUN
-            if is_open and _is_unspaced(token) and _is_unspaced(runs[-1][-1]):
-                runs[-1] += (token,)
-            else:
-                runs.append((token,))
-        return runs
+        own = self.tokenizer
+        opening, closing = ([] if k is None else [k] for k in (own.cls_token_id, own.sep_token_id))
+        window = min(own.model_max_length, 512) - 2
+        marks = Marks(opening, closing, own.pad_token_id or 0, own.unk_token_id or 0, window)
+        self.pieces = Pieces(own.backend_tokenizer.to_str(), marks, self.reads_all)
 
     @torch.no_grad()
     def similar(self, word: str) -> list[str]:
         """Return the whole words whose embeddings are nearest to a word's, if it is one piece."""
-        pieces, _ = self._pieces((word,))
+        pieces, _ = self.pieces.split((word,))
         if len(pieces) > 1:
             return []
         table = self.model.get_input_embeddings().get_parameter("weight")
@@ -131,7 +98,9 @@ class TransformerEncoder(Encoder):
         found = (
             (k, str(self.tokenizer.decode(k)).strip().lower()) for k in nearest.indices.tolist()
         )
-        return [w for k, w in found if w.isalpha() and w != word and self._pieces((w,))[0] == [k]]
+        return [
+            w for k, w in found if w.isalpha() and w != word and self.pieces.split((w,))[0] == [k]
+        ]
 
     def train(self, mode: bool = True) -> Self:
         """Leave the model's own dropout off. On a CPU it takes a third of the time."""
@@ -142,29 +111,11 @@ class TransformerEncoder(Encoder):
     def save(self, directory: Path) -> None:
         self.model.config.save_pretrained(directory)
         self.tokenizer.save_pretrained(directory)
+        self.pieces.save(directory)
 
-    def forward(self, batch: Batch) -> Tensor:
-        """Encode the batch. A sentence longer than the model's window is split into several."""
-        windows: list[list[int]] = []
-        # For each piece that is read: its window, its place there, and its token.
-        places, shares = [], []
-        for number, sentence in enumerate(batch.words):
-            windows.append([])
-            token = number * batch.mask.shape[1]
-            for pieces, by_token in map(self._pieces, self._runs(sentence)):
-                if len(windows[-1]) + len(pieces) > self.window:
-                    windows.append([])
-                start = len(self.opening) + len(windows[-1])
-                for own in by_token:
-                    places += [(len(windows) - 1, start + k, token) for k in own]
-                    shares += [1 / len(own)] * len(own)
-                    token += 1
-                windows[-1] += pieces
-        rows = [torch.tensor(self.opening + window + self.closing) for window in windows]
-        ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1).to(
-            batch.mask.device
-        )
-        padded = ids.masked_fill(ids < 0, self.tokenizer.pad_token_id or 0)
+    def forward(self, batch: Batch[Tensor]) -> Tensor:
+        ids = batch.pieces.flatten(0, 1)
+        padded = ids.masked_fill(ids < 0, self.pieces.marks.padding)
         if self.training and self.tokenizer.mask_token_id is not None:
             is_hidden = torch.rand(ids.shape, device=ids.device) < self.inputs.settings.word_dropout
             padded = padded.masked_fill(is_hidden, self.tokenizer.mask_token_id)
@@ -175,7 +126,6 @@ class TransformerEncoder(Encoder):
         if self.reads_all:
             middle = output.hidden_states[len(output.hidden_states) // 2]
             hidden = torch.cat([hidden, middle], dim=2)
-        row, column, tokens = torch.tensor(places, device=ids.device).T
-        read = hidden[row, column] * torch.tensor(shares, device=ids.device)[:, None]
-        states: Tensor = self.features(self.inputs(batch)).float()
-        return states.flatten(0, 1).index_add(0, tokens, read.float()).view(states.shape)
+        read = batch.piece_shares @ hidden.reshape(batch.pieces.shape[0], -1, self.size)
+        states: Tensor = self.features(self.inputs(batch)).float() + read.float()
+        return states

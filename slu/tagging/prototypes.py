@@ -42,17 +42,17 @@ class PrototypeClassifier(nn.Module):
         members[self.inside :, -1] = 1
         self.register_buffer("members", members, persistent=False)
 
-    def pool(self, states: Tensor, batch: Batch) -> Tensor:
+    def pool(self, states: Tensor, batch: Batch[Tensor]) -> Tensor:
         states = states[:, :, : len(self.centre)]
         return (states * batch.mask[:, :, None]).sum(dim=1) / batch.lengths[:, None]
 
-    def forward(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    def forward(self, states: Tensor, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
         sentences = nn.functional.normalize(self.pool(states, batch) - self.centre)
         scores = _SCALE * sentences @ nn.functional.normalize(self.vectors).T
         rivals, others = scores.split([len(self.offsets), len(self.bias)], dim=1)
         return rivals + self.offsets, others - _SCALE * _EVEN + self.bias
 
-    def loss(self, states: Tensor, batch: Batch, classes: Tensor) -> Tensor:
+    def loss(self, states: Tensor, batch: Batch[Tensor], classes: Tensor) -> Tensor:
         rivals, others = self(states, batch)
         is_rival, is_known = self.members.any(dim=0), classes[:, 0] >= 0
         fits = torch.cdist(classes * is_rival, self.members, p=1) == 0
@@ -64,7 +64,7 @@ class PrototypeClassifier(nn.Module):
         loss: Tensor = bce(others, classes[:, :-1], weights, reduction="sum") - chosen.sum()
         return loss
 
-    def probabilities(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+    def probabilities(self, states: Tensor, batch: Batch[Tensor]) -> tuple[Tensor, Tensor]:
         """Return each class's probability given the domain, and the probability of the domain."""
         rivals, others = self(states, batch)
         members = self.members[: self.inside, :-1]
@@ -72,7 +72,7 @@ class PrototypeClassifier(nn.Module):
         in_domain = rivals.softmax(dim=1)[:, : self.inside].sum(dim=1)
         return torch.where(members.any(dim=0), intents, others.sigmoid()), in_domain
 
-    def tag_bias(self, states: Tensor, batch: Batch) -> Tensor:
+    def tag_bias(self, states: Tensor, batch: Batch[Tensor]) -> Tensor:
         """Return a penalty for each tag whose label training never had beside the likely intents.
 
         A few examples are fitted without this knowledge, so a network does not learn it by itself.

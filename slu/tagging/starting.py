@@ -16,8 +16,9 @@ from slu.domain.text import tokens
 from slu.tagging.background import Background, topics
 from slu.tagging.examples import Example
 from slu.tagging.features import Sentence
+from slu.tagging.prediction import by_length
 from slu.tagging.prototypes import ABSENT, PrototypeClassifier
-from slu.tagging.tagger import Tagger, by_length
+from slu.tagging.tagger import Tagger
 from slu.tagging.targets import kind_of
 from slu.tagging.training_set import TrainingSet
 
@@ -40,7 +41,7 @@ def _name(items: Sequence[Item]) -> tuple[str, ...]:
 def _encode(tagger: Tagger, head: PrototypeClassifier, sentences: Sequence[Sentence]) -> Tensor:
     vectors = head.centre.new_empty(len(sentences), len(head.centre))
     for indices in by_length([len(each.tokens) for each in sentences]):
-        batch = tagger.featuriser.batch([sentences[k] for k in indices])
+        batch = tagger.batch([sentences[k] for k in indices])
         vectors[indices] = head.pool(tagger.network.encode(batch, is_quick=True), batch)
     return vectors
 

@@ -1,56 +1,33 @@
-"""A trained network with its vocabulary: what is saved, loaded and asked for predictions."""
+"""A network in torch with its vocabulary: what is trained, saved and exported."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
+from torch import Tensor
 
 from slu.domain.elimination import Domain
+from slu.domain.ngrams import ORDERS
 from slu.domain.privacy import without_paths
 from slu.errors import InputError
-from slu.files import read_json, replacing, write_json
-from slu.schema import convert
-from slu.tagging.features import Featuriser, Sentence, Vocabulary
+from slu.files import replacing, write_json
+from slu.runtime import export
+from slu.runtime.quantisation import quantise
+from slu.runtime.session import Session
+from slu.tagging import prediction
+from slu.tagging.features import Batch, Featuriser, Sentence, Vocabulary
 from slu.tagging.network import Network
+from slu.tagging.prediction import ENCODER, EXPORT, WEIGHTS, Predictor
 from slu.tagging.settings import NetworkSettings
 
-SETTINGS, VOCABULARY, WEIGHTS = "settings.json", "vocabulary.json", "weights.safetensors"
-_TOKENS_PER_BATCH = 2048
 
+class Tagger(Predictor):
+    graph: export.TorchGraph
 
-class Prediction(NamedTuple):
-    """One sentence's part of what the network has `Decoded`."""
-
-    tags: list[int]
-    marginals: NDArray[np.float32]
-    classes: NDArray[np.float32]
-    in_domain: float = 1.0
-    cuts: Sequence[float] = ()
-
-
-def by_length(lengths: Sequence[int], budget: int = _TOKENS_PER_BATCH) -> Iterator[list[int]]:
-    """Yield indices in batches of similar length, each of about `budget` tokens."""
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and lengths[index] * (len(batch) + 1) > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
-
-
-def read_vocabulary(directory: Path) -> Vocabulary:
-    return convert(read_json(directory / VOCABULARY), Vocabulary, directory / VOCABULARY)
-
-
-class Tagger:
     def __init__(
         self,
         vocabulary: Vocabulary,
@@ -59,18 +36,20 @@ class Tagger:
         device: str,
         saved: Path | None = None,
     ) -> None:
-        self.vocabulary = vocabulary
-        # Half precision makes a prediction depend a little on its batch, so only training uses it.
-        self.is_quick = False
-        self.featuriser = Featuriser(vocabulary, settings, domain, device)
-        self.network = Network(vocabulary, settings, saved).to(device)
+        self.network, self.device = Network(vocabulary, settings, saved).to(device), device
+        featuriser = Featuriser(vocabulary, settings, domain, self.network.encoder.pieces)
+        super().__init__(featuriser, export.TorchGraph(self.network, device))
 
-    @classmethod
-    def load(cls, directory: Path, domain: Domain, device: str) -> "Tagger":
-        settings = convert(read_json(directory / SETTINGS), NetworkSettings, directory / SETTINGS)
-        vocabulary = read_vocabulary(directory)
+    @staticmethod
+    def load(directory: Path, domain: Domain, device: str = "cpu") -> "Tagger":
+        if not (directory / WEIGHTS).exists():
+            raise InputError(f"{directory} was packed without its float weights. Pack it again.")
+        settings, vocabulary = (
+            prediction.read_settings(directory),
+            prediction.read_vocabulary(directory),
+        )
         with torch.random.fork_rng(devices=[]):
-            tagger = cls(vocabulary, settings, domain, device, directory / "encoder")
+            tagger = Tagger(vocabulary, settings, domain, device, directory / ENCODER)
         try:
             tagger.network.load_state_dict(load_file(directory / WEIGHTS))
         except (SafetensorError, RuntimeError) as error:
@@ -80,48 +59,52 @@ class Tagger:
         tagger.network.eval()
         return tagger
 
+    def batch(self, sentences: Sequence[Sentence]) -> Batch[Tensor]:
+        return Batch(*self.graph.tensors(self.featuriser.batch(sentences)))
+
     def save(self, directory: Path) -> None:
         settings = msgspec.to_builtins(self.featuriser.settings.network())
-        write_json(directory / SETTINGS, without_paths(settings))
-        self.network.encoder.save(directory / "encoder")
-        write_json(directory / VOCABULARY, msgspec.to_builtins(self.vocabulary))
+        write_json(directory / prediction.SETTINGS, without_paths(settings))
+        self.network.encoder.save(directory / ENCODER)
+        write_json(directory / prediction.VOCABULARY, msgspec.to_builtins(self.vocabulary))
         weights = {name: each.cpu().clone() for name, each in self.network.state_dict().items()}
         with replacing(directory / WEIGHTS) as temporary:
             temporary.write_bytes(save(weights))
 
-    def predict(self, sentences: Sequence[Sentence], beam: int = 1) -> list[Prediction]:
-        return predict([self], sentences, beam)
+    def _example(self, size: int) -> Batch[np.ndarray]:
+        """Return a batch in which every axis that can vary depends on `size`."""
+        vocabulary, rng, steps = self.vocabulary, np.random.default_rng(size), 2 * size
+        lengths, pieces = np.arange(steps, 0, -2), rng.integers(4, size=(size, size, 5 * size))
+        pieces[-1, :, -2:] = -1
 
+        def numbers(names: Sequence[str], *shape: int) -> np.ndarray:
+            return rng.integers(len(names), size=shape)
 
-def _mean(
-    outputs: Sequence[Sequence[NDArray[Any]]], mask: NDArray[np.bool_]
-) -> Sequence[NDArray[Any]]:
-    """Return the mean probabilities, with the tags of the member that they support most."""
-    if len(outputs) == 1:
-        return outputs[0]
-    tags, marginals, *others = map(np.array, zip(*outputs, strict=True))
-    marginals, rows = marginals.mean(axis=0), np.arange(len(mask))
-    support = (marginals[rows[:, None], np.arange(mask.shape[1]), tags] * mask).sum(axis=2)
-    return tags[support.argmax(axis=0), rows], marginals, *(each.mean(axis=0) for each in others)
+        def floats(*shape: int) -> np.ndarray:
+            return rng.random(shape, np.float32) / shape[-1]
 
+        return Batch(
+            rng.integers(size, size=(size, steps)),
+            lengths,
+            np.arange(steps) < lengths[:, None],
+            floats(size, steps, len(vocabulary.lexicons) * ORDERS),
+            floats(size, vocabulary.acoustic_size),
+            numbers(vocabulary.tokens, size),
+            numbers(vocabulary.subwords, size, size),
+            floats(size, size),
+            numbers(vocabulary.context, size, size),
+            floats(size, size),
+            pieces,
+            floats(size, steps, pieces[0].size),
+        )
 
-@torch.inference_mode()
-def predict(
-    members: Sequence[Tagger], sentences: Sequence[Sentence], beam: int
-) -> list[Prediction]:
-    """Average the predictions of taggers that share their labels. No sentence may be empty."""
-    found, lengths = {}, [len(sentence.tokens) for sentence in sentences]
-    for indices in by_length(lengths):
-        batch = members[0].featuriser.batch([sentences[k] for k in indices])
-        outputs: list[list[NDArray[Any]]] = []
-        for member in members:
-            batch = member.featuriser.rebatch(batch) if outputs else batch
-            states = member.network.encode(batch, member.is_quick)
-            decoded = member.network.decode(states, batch, beam)
-            outputs.append([each.numpy(force=True) for each in decoded])
-        tags, marginals, classes, in_domain, cuts = _mean(outputs, batch.mask.numpy(force=True))
-        for row, (k, path) in enumerate(zip(indices, tags.tolist(), strict=True)):
-            size = lengths[k]
-            own = marginals[row, :size], classes[row], float(in_domain[row])
-            found[k] = Prediction(path[:size], *own, cuts[row, :size].tolist())
-    return [found[k] for k in range(len(sentences))]
+    def export(self, directory: Path, accepts: Callable[[Predictor], bool] | None = None) -> None:
+        """Write the ONNX file: in 8 bits if `accepts` that network, and else in floats."""
+        try:
+            model = export.export(self.graph, self._example(2), self._example(3))
+        except InputError as error:
+            raise InputError(f"the network is of no use, because {error}") from None
+        if accepts:
+            export.save(quantise(model), directory / EXPORT)
+        if not (accepts and accepts(Predictor(self.featuriser, Session(directory / EXPORT)))):
+            export.save(model, directory / EXPORT)

@@ -12,9 +12,10 @@ from slu.domain.locate import is_spoken
 from slu.domain.privacy import shared
 from slu.tagging.background import topics
 from slu.tagging.examples import Example, intents_of
-from slu.tagging.features import Featuriser, Vocabulary, context_names, pooled, subwords
+from slu.tagging.features import Vocabulary, context_names, pooled, subwords
 from slu.tagging.network import Targets
 from slu.tagging.settings import NetworkSettings
+from slu.tagging.tagger import Tagger
 
 log = logging.getLogger(__name__)
 
@@ -88,7 +89,8 @@ def collect_vocabulary(
     )
 
 
-def targets(featuriser: Featuriser, examples: Sequence[Example]) -> Targets:
+def targets(tagger: Tagger, examples: Sequence[Example]) -> Targets:
+    featuriser = tagger.featuriser
     tags = np.zeros((len(examples), max(len(e.sentence.tokens) for e in examples)), np.int64)
     classes = np.zeros((len(examples), len(featuriser.class_ids) + 1), np.float32)
     cuts = np.zeros(tags.shape, np.float32)
@@ -104,4 +106,4 @@ def targets(featuriser: Featuriser, examples: Sequence[Example]) -> Targets:
         cuts[row, [at for at in example.cuts if at < len(example.sentence.tokens)]] = 1
     for name, table in (("tags", tags), ("classes", classes), ("cuts", cuts)):
         table[[example.teaches not in ("all", name) for example in examples]] = -1
-    return Targets(featuriser.tensor(tags), featuriser.tensor(classes), featuriser.tensor(cuts))
+    return Targets(*tagger.graph.tensors([tags, classes, cuts]))

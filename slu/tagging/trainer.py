@@ -1,7 +1,10 @@
 """Training a tagger, whichever its encoder and decoder, on one domain or several."""
 
+import logging
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +14,16 @@ from torch import Tensor, nn
 
 from slu.corpora.utterances import Training
 from slu.errors import InputError
-from slu.scoring.semantic import count_matches, scores, total
+from slu.runtime.quantisation import is_costly
+from slu.scoring.semantic import Counts, count_matches, scores, total
 from slu.tagging.adaptation import Adversary, carry_over, share_inputs, start_halfway
 from slu.tagging.examples import Example
 from slu.tagging.features import pooled
 from slu.tagging.loop import Loop
+from slu.tagging.prediction import Predictor, by_length
 from slu.tagging.settings import BILM, NetworkSettings
 from slu.tagging.starting import start_classes
-from slu.tagging.tagger import Tagger, by_length
+from slu.tagging.tagger import Tagger
 from slu.tagging.targets import targets
 from slu.tagging.training_set import TrainingSet
 from slu.tagging.word2vec import EDGE_WORD, Vectors, read_vectors
@@ -26,25 +31,48 @@ from slu.tagging.word2vec import EDGE_WORD, Vectors, read_vectors
 # Class vectors start near their places, and a pretrained encoder's states are easily swamped by
 # our own features. So both move at this share of the heads' rate.
 _CLASS_RATE = 0.25
+_PART = 50
+
+log = logging.getLogger(__name__)
+
+
+def _matches(
+    predictor: Predictor, examples: Sequence[Example], decoded: Sequence[np.ndarray]
+) -> list[Counts]:
+    (tags, _, classes, *_), vocabulary, counts = decoded, predictor.vocabulary, []
+    for example, path, row in zip(examples, tags.tolist(), classes, strict=True):
+        expected = [span._replace(label=span.label.label) for span in example.spans]
+        spans = vocabulary.spans(path[: len(example.sentence.tokens)])
+        items = [vocabulary.classes[k] for k in np.flatnonzero(row > 0.5)]
+        counts.append(count_matches([*expected, *example.classes], [*spans, *items]))
+    return counts
 
 
 @torch.inference_mode()
 def evaluate(tagger: Tagger, examples: Sequence[Example]) -> dict[str, float]:
     """Return the loss, the F1, and a score that uses both, since a small set's F1 is noisy."""
-    network, vocabulary, loss, counts = tagger.network, tagger.vocabulary, 0.0, []
+    network, loss, counts = tagger.network, 0.0, list[Counts]()
     for indices in by_length([len(example.sentence.tokens) for example in examples]):
         chosen = [examples[index] for index in indices]
-        batch = tagger.featuriser.batch([example.sentence for example in chosen])
+        batch = tagger.batch([example.sentence for example in chosen])
         states = network.encode(batch)
-        loss += float(network.loss(states, batch, targets(tagger.featuriser, chosen)))
-        tags, _, classes, *_ = network.decode(states, batch, 1)
-        for example, path, row in zip(chosen, tags.tolist(), classes.cpu().numpy(), strict=True):
-            expected = [span._replace(label=span.label.label) for span in example.spans]
-            spans = vocabulary.spans(path[: len(example.sentence.tokens)])
-            items = [vocabulary.classes[k] for k in np.flatnonzero(row > 0.5)]
-            counts.append(count_matches([*expected, *example.classes], [*spans, *items]))
+        loss += float(network.loss(states, batch, targets(tagger, chosen)))
+        outputs = network.outputs(states, batch)
+        counts += _matches(tagger, chosen, tagger.search(batch.lengths, 1, outputs))
     f1, loss = scores(total(counts))["f1"], loss / max(1, len(examples))
     return {"valid_loss": loss, "valid_f1": f1, "score": f1 - loss}
+
+
+def _loses_little(tagger: Tagger, quantised: Predictor, examples: Sequence[Example]) -> bool:
+    """Tell whether a network in 8 bits keeps its F1, judged on each of several parts of a set."""
+
+    def f1(predictor: Predictor, part: Sequence[Example]) -> float:
+        batch = predictor.featuriser.batch([example.sentence for example in part])
+        return float(scores(total(_matches(predictor, part, predictor.decode(batch, 1))))["f1"])
+
+    losses = [f1(tagger, part) - f1(quantised, part) for part in batched(examples, _PART)]
+    log.info("8 bits cost %.2f points of F1", sum(losses) / max(1, len(losses)))
+    return not is_costly(losses)
 
 
 @torch.no_grad()
@@ -78,7 +106,7 @@ def _add_unseen(tagger: Tagger, vectors: Vectors) -> None:
     rows = vectors | {token: trained[number] for token, number in numbers.items()}
     tagger.vocabulary.tokens = sorted(rows)
     table = torch.from_numpy(np.stack([rows[token] for token in tagger.vocabulary.tokens]))
-    inputs.tokens = nn.Embedding.from_pretrained(table.to(tagger.featuriser.device))
+    inputs.tokens = nn.Embedding.from_pretrained(table.to(tagger.device))
     numbers.update({token: number for number, token in enumerate(tagger.vocabulary.tokens)})
 
 
@@ -86,7 +114,7 @@ def _fit(
     taggers: Sequence[Tagger], sets: Sequence[TrainingSet], seed: int, directory: Path
 ) -> None:
     """Train the first tagger. Any others are source domains, which share its encoder."""
-    settings, device = sets[0].settings, taggers[0].featuriser.device
+    settings, device = sets[0].settings, taggers[0].device
     model = nn.ModuleList(tagger.network for tagger in taggers)
     adversary = Adversary(taggers, settings.adapt.adversary).to(device) if taggers[1:] else None
     model.extend([adversary] if adversary else [])
@@ -94,10 +122,10 @@ def _fit(
     def losses(rng: random.Random) -> Iterator[Tensor]:
         batches = [(n, batch) for n, each in enumerate(sets) for batch in each.batches(rng)]
         for number, chosen in rng.sample(batches, len(batches)):
-            featuriser, network = taggers[number].featuriser, taggers[number].network
-            batch = featuriser.batch([example.sentence for example in chosen])
+            tagger, network = taggers[number], taggers[number].network
+            batch = tagger.batch([example.sentence for example in chosen])
             states = network.encode(batch, is_quick=True)
-            loss = network.loss(states, batch, targets(featuriser, chosen))
+            loss = network.loss(states, batch, targets(tagger, chosen))
             yield (
                 loss + adversary(states, batch, number) if adversary else loss
             ) / settings.batch_size
@@ -121,7 +149,7 @@ def _fit(
         settings.weight_decay,
         settings.averaging,
         settings.clip,
-        rates,
+        rates=rates,
     ).run(directory)
 
 
@@ -190,3 +218,6 @@ def train(
     _fit(taggers, each, training.seed, directory)
     _add_unseen(taggers[0], vectors)
     taggers[0].save(directory)
+    # A BLSTM is too small to gain from 8 bits.
+    judge = partial(_loses_little, taggers[0], examples=each[0].held_out)
+    taggers[0].export(directory, judge if settings.encoder else None)
