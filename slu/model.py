@@ -29,6 +29,7 @@ from slu.graph.utterance import Utterance
 from slu.graph.wordgraph import WordGraph
 from slu.kaldi.nbest import Hypothesis
 from slu.packed.description import FORMAT, Description
+from slu.packed.inner_values import InnerValues
 from slu.packed.systems import KINDS
 from slu.packed.templates import TemplateMatcher
 from slu.packed.understanding import Understanding
@@ -77,6 +78,8 @@ class Model:
             settings, self.domain, self._files, device
         )
         self._templates = TemplateMatcher(self.directory, self.domain)
+        vocabulary = getattr(self.system, "vocabulary", None)
+        self._inner = InnerValues(self.domain, vocabulary.tokens if vocabulary else ())
         self._device, self._audio = device, None
         if (path := self.directory / FRONT_END).exists():
             self._audio = convert(read_json(path), FrontEndSettings, path)
@@ -224,5 +227,5 @@ class Model:
         understanding = Understanding(
             self.system, self.domain, grouping, tuned.parameters, tuned.confidence, matcher
         )
-        for batch in batched(utterances, BATCH):
+        for batch in batched(map(self._inner.open, utterances), BATCH):
             yield from zip((each.key for each in batch), understanding.parse(batch), strict=True)

@@ -9,6 +9,7 @@ from slu.asr.noise import colour, mix
 from slu.asr.settings import VoiceSettings
 from slu.asr.surroundings import NOISES, RATE, in_room
 from slu.domain import espeak
+from slu.domain.languages import family
 from slu.domain.text import join, tokens
 
 # espeak-ng's variants that sound like people. No voice is in two sets.
@@ -24,11 +25,15 @@ _ACCENTS = {"en": ["en-us", "en-us", "en-us-nyc", "en"], "es": ["es", "es-419"]}
 
 def _espeak_text(text: str, language: str) -> str:
     words = tokens(text, language)
-    if language.split("-")[0] == "zh":
+    if family(language) == "zh":
         from pypinyin import Style, lazy_pinyin
 
         # pypinyin knows which reading a character has in a word.
         return " ".join(lazy_pinyin(join(words), Style.TONE3, neutral_tone_with_five=True))
+    if family(language) == "ja":
+        from slu.domain.kana import hiragana
+
+        return hiragana(join(words))
     letters = [len(word) == 1 for word in ["", *words, ""]]
     # Beside other letters, "a" is a letter and no article.
     return " ".join(
@@ -40,7 +45,7 @@ def _espeak_text(text: str, language: str) -> str:
 def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "") -> Audio:
     """Speak a text. The key and the seed choose the voice, rate, pitch and noise."""
     rng = np.random.default_rng([settings.seed, zlib.crc32(key.encode())])
-    accents = ["cmn-latn-pinyin"] if language.split("-")[0] == "zh" else _ACCENTS.get(language)
+    accents = ["cmn-latn-pinyin"] if family(language) == "zh" else _ACCENTS.get(language)
     voice = f"{rng.choice(accents or [language])}+{rng.choice(VOICES[settings.voices].split())}"
     speed, pitch, snr = (
         rng.uniform(min(ends), max(ends))
@@ -52,7 +57,7 @@ def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "")
     if settings.piper and extra.random() < settings.piper_share:
         from slu.asr import piper
 
-        written = text if language.split("-")[0] == "zh" else spelt
+        written = text if family(language) in ("ja", "zh") else spelt
         speech = piper.speak(written, str(extra.choice(settings.piper)), speed, extra)
     else:
         sound, rate = espeak.speak(spelt, voice, round(speed), round(pitch), seed)

@@ -4,6 +4,7 @@ import logging
 import shutil
 from collections.abc import Mapping, Sequence
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -169,6 +170,9 @@ def train_recogniser(
         torch.manual_seed(run.seed)
         torch.save(start.carry_over(units), run.out / "start.pth")
         config["init_param"] = [str(run.out / "start.pth")]
+    if not find_spec("editdistance"):
+        silent = {"report_cer": False, "report_wer": False}
+        config["model_conf"] = (config.get("model_conf") or {}) | silent
     if config.get("normalize") == "global_mvn":
         options = config.get("normalize_conf", {})
         if start:

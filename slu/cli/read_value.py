@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from typing import get_args
 
+from slu.domain.languages import language_code
 from slu.domain.ontology import Slot
 from slu.domain.quantities import ValueType
 from slu.files import decode
@@ -28,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     slot = Slot(type=args.type, range=tuple(args.range), pattern=args.pattern)
     slot.check()
-    reader = slot_reader(slot, args.language)
+    reader = slot_reader(slot, language_code(args.language))
     lines = (decode(line, "standard input", n) for n, line in enumerate(sys.stdin.buffer, 1))
     for text in lines if args.texts in ([], ["-"]) else args.texts:
         readings = reader.read(text, args.now or datetime.now())

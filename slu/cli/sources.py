@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from slu.domain.languages import language_code
 from slu.domain.pronunciation import Pronouncer
 from slu.errors import InputError
 from slu.files import note_input
@@ -100,5 +101,5 @@ def graphs(args: Namespace, rover: bool) -> Iterator[tuple[str, WordGraph]]:
     sources = {name: _read(source, settings) for name, source in named.items()}
     require_effect(settings, sources)
     keys = sorted({key for source in sources.values() for key in source})
-    pronouncer = Pronouncer(args.language) if args.language else None
+    pronouncer = Pronouncer(language_code(args.language)) if args.language else None
     return combine_all(gather(keys, sources), settings, pronouncer, strict=True)

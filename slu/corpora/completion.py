@@ -13,6 +13,7 @@ from slu.corpora.repair import split_off
 from slu.corpora.summary import summarise
 from slu.corpora.transcripts import fill_transcripts
 from slu.domain.items import Item
+from slu.domain.languages import family
 from slu.domain.ontology import Ontology
 from slu.domain.templates import Grammar, save_grammars
 from slu.errors import InputError
@@ -66,7 +67,7 @@ def _split_missing_sets(output: Path, preferred: Collection[str]) -> list[str]:
 def _require_ipa(ontology: Ontology) -> None:
     """Refuse ARPAbet, whose phones would never match those of any other word."""
     phones = {p for each in ontology.pronunciations.values() for one in each for p in one}
-    if not ontology.language.startswith("zh") and any(map(_ARPABET.fullmatch, phones)):
+    if family(ontology.language) != "zh" and any(map(_ARPABET.fullmatch, phones)):
         raise InputError(
             "the pronunciations are in ARPAbet. Write them in IPA, as `espeak-ng --ipa` prints it, "
             "with spaces between the phones."

@@ -15,6 +15,7 @@ from slu.corpora.repair import put_in_order
 from slu.corpora.setfiles import find_sets, set_in_name
 from slu.corpora.sheets import is_unicode_text
 from slu.corpora.validation import require_usable
+from slu.domain.languages import language_code
 from slu.domain.ontology import FILE, Ontology
 from slu.domain.templates import load_grammars
 from slu.errors import InputError, suggest
@@ -144,7 +145,8 @@ def prepare(
     """Write the corpus at `source`, which is only read, as data directories under `output`."""
     if not source.exists():
         raise InputError(f"there is no corpus at {source}.")
-    language = options.get("language")
+    if language := options.get("language"):
+        options = {**options, "language": (language := language_code(language))}
     if name == AUTO and (name := format_of(source)) == "domain":
         options = {}
     ontology = Ontology.load(ontology_file) if ontology_file else None

@@ -10,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
+from slu.domain.languages import family
 from slu.domain.locate import locate
 from slu.domain.numerals import has_numeral
 from slu.domain.text import join, tokens
@@ -53,7 +54,7 @@ class Simulator:
             if slot.closed
         }
         self.known = list(dict.fromkeys(word for each in sentences for word in each))[:_MOST_WORDS]
-        others = common_han() if pronouncer.language.startswith("zh") else ""
+        others = common_han() if family(pronouncer.language) == "zh" else ""
         self.words = list(dict.fromkeys([*self.known, *others]))
         self.pronouncer = pronouncer
         self.sounds = [pronouncer.phones([word]) for word in self.words]

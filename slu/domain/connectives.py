@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from slu.domain.languages import family
 from slu.domain.text import tokens
 
 # The plainest comes first.
@@ -24,7 +25,7 @@ _WORDS = {
 
 @cache
 def connectives(language: str) -> list[tuple[str, ...]]:
-    written = _WORDS.get(language.partition("-")[0])
+    written = _WORDS.get(family(language))
     return [tuple(tokens(each)) for each in written.split(",")] if written else []
 
 

@@ -47,18 +47,23 @@ _selected = [""]
 
 
 @cache
-def _voice_files() -> dict[str, str]:
-    """Return the voice for each language code. Few voices are named after their codes."""
+def _voices() -> list[tuple[int, str, str, str]]:
+    """Return the priority, language code, file and name of each voice, the preferred last."""
     voices, ranked = library().espeak_ListVoices(None), []
     for voice in takewhile(bool, map(voices.__getitem__, count())):
         # Each language is a byte of priority, a code and a zero. A last zero ends the list.
         at = ctypes.c_void_p.from_buffer(voice.contents, _Voice.languages.offset).value or 0
+        names = voice.contents.identifier.decode(), voice.contents.name.decode()
         while entry := ctypes.string_at(at):
-            ranked.append(
-                (entry[0], entry[1:].decode().lower(), voice.contents.identifier.decode())
-            )
+            ranked.append((entry[0], entry[1:].decode().lower(), *names))
             at += len(entry) + 1
-    return {code: file for _, code, file in sorted(ranked, reverse=True)}
+    return sorted(ranked, reverse=True)
+
+
+def code_of(name: str) -> str:
+    """Return the code of a language from its English name, or nothing."""
+    codes = (code for _, code, _, own in _voices() if own.lower().split()[0] == name)
+    return min(codes, key=len, default="").partition("-")[0]
 
 
 def select_voice(name: str) -> None:
@@ -66,7 +71,10 @@ def select_voice(name: str) -> None:
     if name == _selected[0]:
         return
     code, plus, variant = name.partition("+")
-    names = name, _voice_files().get(code.lower(), code) + plus + variant
+    # Few voices are named after their codes, and few regions have a voice of their own.
+    files = {own: file for _, own, file, _ in _voices()}
+    file = files.get(code.lower()) or files.get(code.partition("-")[0], code)
+    names = name, file + plus + variant
     if all(library().espeak_SetVoiceByName(each.encode()) != 0 for each in names):
         raise InputError(f"espeak-ng has no language '{name}'. Use a code such as en, es or zh.")
     _selected[0] = name

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from slu.domain.items import DEFAULT_ACT, Item, trim
+from slu.domain.languages import language_code
 from slu.domain.patterns import Pattern
 from slu.domain.quantities import ValueType, parse_range
 from slu.errors import InputError
@@ -153,7 +154,11 @@ class Ontology(msgspec.Struct, frozen=True):
                 raise InputError(f"{path}: slot {name}: {error}") from None
         lexicon = written.pronunciations
         pronunciations = _read_pronunciations(path.parent / lexicon) if lexicon else {}
-        return cls(written.language, written.acts, slots, pronunciations, written.ignore, files)
+        try:
+            language = language_code(written.language)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        return cls(language, written.acts, slots, pronunciations, written.ignore, files)
 
     def save(self, directory: Path) -> None:
         """Write a directory that needs no other file."""

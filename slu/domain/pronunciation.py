@@ -1,4 +1,4 @@
-"""Pronounces tokens from the user's lexicon, or else with pypinyin (Mandarin) or espeak-ng."""
+"""Pronounces tokens from the user's lexicon, or else with pypinyin, pykakasi or espeak-ng."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -6,6 +6,7 @@ from itertools import groupby
 from types import ModuleType
 
 from slu.domain import espeak
+from slu.domain.languages import family
 from slu.domain.text import tokens
 
 # The phones that may stand at one position, the likeliest first.
@@ -23,10 +24,15 @@ class Pronouncer:
     def __init__(self, language: str, lexicon: Mapping[str, list[list[str]]] | None = None) -> None:
         self.language = language
         self._pinyin: ModuleType | None = None
-        if language.split("-")[0] == "zh":
+        if family(language) == "zh":
             from slu.domain import pinyin  # Its dictionaries take a quarter of a second to load.
 
             self._pinyin = pinyin
+        self._kana: ModuleType | None = None
+        if family(language) == "ja":
+            from slu.domain import kana
+
+            self._kana = kana
         self.lexicon: dict[tuple[str, ...], list[list[str]]] = {}
         for word, readings in (lexicon or {}).items():
             phones = [
@@ -44,6 +50,8 @@ class Pronouncer:
             run = tuple(group)
             if is_han and self._pinyin:
                 sounds += map(self._character, run, self._pinyin.likely_readings(run))
+            elif is_han and self._kana:
+                sounds += (_merge([phones]) for phones in self._kana.readings(run))
             else:
                 sounds += map(self._word, run)
         start = 0
@@ -78,6 +86,9 @@ class Pronouncer:
         return 1
 
     def _is_han(self, token: str) -> bool:
+        """Tell whether a token's reading depends on its neighbours."""
+        if self._kana:
+            return bool(self._kana.is_japanese(token))
         return bool(self._pinyin and len(token) == 1 and self._pinyin.all_readings(token))
 
     def _pronounce_character(self, character: str, likely: str) -> Sound:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import regex
 
+from slu.domain.languages import DOTLESS_I, family
 from slu.domain.numbers import spell, spell_clock_mark, spell_symbols
 
 MAX_TOKENS = 1000
@@ -53,7 +54,7 @@ class Token(NamedTuple):
 def fold(word: str) -> str:
     """Normalise a word's case, width and Unicode form."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", word).casefold())
-    return str(_UNWRITTEN.sub("", folded)).replace("’", "'")
+    return str(_UNWRITTEN.sub("", folded)).replace("’", "'").replace("i̇", "i")
 
 
 def words(text: str) -> list[str]:
@@ -63,6 +64,8 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _normalise(word: str, language: str | None) -> tuple[str, ...]:
+    if language and family(language) in DOTLESS_I:
+        word = unicodedata.normalize("NFC", word).replace("I", "ı")
     folded = fold(word.strip(_QUOTES))
     if language and folded.isdecimal():
         return tuple(map(fold, _TOKEN.findall(spell(folded, language))))
@@ -87,7 +90,7 @@ def tokenize(text: str, language: str | None = None) -> list[Token]:
 
 def tokens(text: str, language: str | None = None) -> list[str]:
     # Most names need no more than this, which is several times as fast.
-    if _PLAIN_WORDS.fullmatch(text):
+    if _PLAIN_WORDS.fullmatch(text) and not ("I" in text and family(language or "") in DOTLESS_I):
         return text.lower().split()
     if _PLAIN_CHARACTERS.fullmatch(text):
         return list(text)

@@ -1,7 +1,7 @@
 """The input of a system: a word graph with its text, context and acoustic features."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import numpy as np
@@ -18,6 +18,7 @@ class Utterance:
     """`text` is the top hypothesis as written, and `context` the system's previous turn.
 
     One that is past a limit has an empty graph, and says why in `fault`. Dates count from `now`.
+    `parts` gives the graph's tokens for each word of the text that has been cut up.
     """
 
     key: str
@@ -27,14 +28,23 @@ class Utterance:
     acoustic: NDArray[np.float32] | None = None
     fault: str = ""
     now: datetime = FIXED_NOW
+    parts: Mapping[str, Sequence[Token]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.graph.nodes > MAX_TOKENS and (fault := too_long(self.graph.longest())):
             self.graph, self.fault = WordGraph.from_tokens(()), fault
 
+    def _cut_up(self, unit: Token) -> Iterator[Token]:
+        # Folding can change a word's length, as that of ß does.
+        size, written = len(unit.text), unit.end - unit.start
+        for text, start, end in self.parts.get(unit.text, [Token(unit.text, 0, size)]):
+            yield Token(text, *(unit.start + round(k * written / size) for k in (start, end)))
+
     def written(self, path: Sequence[str], language: str) -> tuple[str, list[Token]]:
         """Return a path as text, in the input's spelling if that is known, with its tokens."""
         units = tokenize(self.text, language)
+        if self.parts:
+            units = [part for unit in units for part in self._cut_up(unit)]
         if [unit.text for unit in units] == list(path):
             return self.text, units
         text, units, end = join(path), [], 0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from slu.domain.languages import language_code
 from slu.errors import InputError
 from slu.files import read_json
 from slu.importing import alexa, home_assistant, rasa, rhino, snips
@@ -62,5 +63,5 @@ def import_domain(source: Path, language: str | None) -> tuple[list[str], list[s
     if not draft.language:
         draft.note("the language is taken to be English. If it is not, change `language`")
     kit.read(documents, draft)
-    code = re.split("[-_]", draft.language or "en")[0].lower()
+    code = language_code(draft.language or "en")
     return list(draft.lines(source, code)), list(draft.notes)

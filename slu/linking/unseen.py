@@ -15,6 +15,7 @@ from slu.corpora.simulation import common_han
 from slu.corpora.utterances import Training
 from slu.domain.elimination import Domain
 from slu.domain.items import Item
+from slu.domain.languages import family
 from slu.domain.locate import locate
 from slu.domain.ontology import Slot
 from slu.domain.text import join, tokens
@@ -52,7 +53,7 @@ class _Inventor:
 
     def __init__(self, training: Training, rng: random.Random) -> None:
         self.training, self.domain, self.rng = training, training.domain, rng
-        self.characters = common_han() if self.domain.language.startswith("zh") else ""
+        self.characters = common_han() if family(self.domain.language) == "zh" else ""
 
     @property
     def words(self) -> list[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from slu.corpora.simulation import Simulator
 from slu.domain.elimination import Domain
+from slu.domain.languages import family
 from slu.domain.text import tokens
 from slu.schema import read_yaml
 from slu.tagging.examples import Example
@@ -26,7 +27,7 @@ _ERROR_RATES = (0.0, 0.0, 0.2, 0.35)
 def topics(language: str) -> dict[str, list[tuple[str, ...]]]:
     """Return each topic's sentences: the English ones, and any in the language."""
     found: dict[str, list[tuple[str, ...]]] = {}
-    for name in dict.fromkeys(["en", language.partition("-")[0]]):
+    for name in dict.fromkeys(["en", family(language)]):
         path = _FOLDER / f"{name}.yaml"
         for topic, sentences in (read_yaml(path) if path.exists() else {}).items():
             found.setdefault(topic, []).extend(tuple(tokens(each, name)) for each in sentences)

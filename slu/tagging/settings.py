@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from slu.domain.languages import family
 from slu.schema import Count, Positive, Settings, Share, Weight
 
 Rate = Annotated[float, Meta(gt=0, le=1)]
@@ -12,7 +13,7 @@ BILM, AUTO = "bilm", "auto"
 
 
 def default_encoder(language: str) -> str:
-    is_english = language.partition("-")[0] == "en"
+    is_english = family(language) == "en"
     name = "all-MiniLM-L6-v2" if is_english else "paraphrase-multilingual-MiniLM-L12-v2"
     return f"sentence-transformers/{name}"
 

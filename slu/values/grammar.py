@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from slu.domain.languages import language_code
 from slu.domain.numbers import has_number_words, spell
 from slu.schema import Settings, convert, read_yaml
 from slu.values.lexer import BUILT_IN, Lexer, Splitting
@@ -126,7 +127,7 @@ def has_grammar(language: str) -> bool:
 
 def split_language(language: str) -> tuple[str, str]:
     """Return the language and the region of a code such as `en-GB`."""
-    family, _, region = language.lower().replace("_", "-").partition("-")
+    family, _, region = language_code(language).partition("-")
     return family, region
 
 
@@ -135,6 +136,7 @@ class Grammar:
         self.language, region = split_language(language)
         own = _read(self.language if has_grammar(language) else _OTHER)
         if not has_grammar(language) and has_number_words(self.language):
+            self.language = language_code(language)
             own = _with_library_numbers(own, self.language)
         lines = {name: text.splitlines() for name, text in _read(_COMMON).rules.items()}
         for name, text in own.rules.items():

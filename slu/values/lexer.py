@@ -42,7 +42,12 @@ type Pieces = tuple[tuple[Terminal, ...], ...]
 
 def plain(word: str) -> str:
     """Fold a word, and take off its accents."""
-    return unicodedata.normalize("NFD", fold(word)).translate(_ACCENTS).replace("−", "-")
+    return (
+        unicodedata.normalize("NFD", fold(word))
+        .translate(_ACCENTS)
+        .replace("−", "-")
+        .replace("ı", "i")
+    )
 
 
 class Lexer:
