@@ -57,6 +57,7 @@ class VoiceSettings(Settings, frozen=True):
     voices: Literal["train", "valid", "test"] = "train"
     words_a_minute: tuple[Positive, Positive] = (140, 210)
     pitch: tuple[Count, Count] = (30, 70)
+    formants: tuple[Speed, Speed] = (1, 1)
     snr: tuple[float, float] = (20, 50)
     noises: Annotated[tuple[Noise, ...], msgspec.Meta(min_length=1)] = ("steady",)
     rooms: Share = 0.0

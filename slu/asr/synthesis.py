@@ -54,6 +54,8 @@ def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "")
     seed, spelt = int(rng.integers(1 << 30)), _espeak_text(text, language)
     # The choices that are off by default leave the others' draws as they are.
     extra = np.random.default_rng(seed)
+    formants = np.random.default_rng(seed + 1).uniform(*sorted(settings.formants))
+    speed /= formants
     if settings.piper and extra.random() < settings.piper_share:
         from slu.asr import piper
 
@@ -63,7 +65,7 @@ def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "")
         sound, rate = espeak.speak(spelt, voice, round(speed), round(pitch), seed)
         speech = Audio(np.frombuffer(sound, np.int16) / np.float32(32768), rate)
     # Played a little faster or slower, a voice has another vocal tract.
-    samples = speech.at(RATE, rng.uniform(0.92, 1.08))
+    samples = speech.at(RATE, rng.uniform(0.92, 1.08) * formants)
     samples = np.pad(samples, rng.integers(800, round(RATE * settings.margin), 2))
     samples = in_room(samples, extra) if extra.random() < settings.rooms else samples
     samples = colour(samples, rng.normal(0, 3, 8))
