@@ -55,3 +55,8 @@ def kernel[F: Callable[..., Any]](function: F, **options: Any) -> F:
 def fast_kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function with fast maths, for finite numbers in loops that should vectorise."""
     return kernel(function, fastmath=True, error_model="numpy")
+
+
+def leaf_kernel[F: Callable[..., Any]](function: F) -> F:
+    """Compile a function that allocates nothing, and so need not count references to its arrays."""
+    return kernel(function, _nrt=False, error_model="numpy")

@@ -10,12 +10,14 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
+from slu.asr.automaton import Automaton
 from slu.asr.bias_counts import END, SLOT, START, Counts, Sentence
 from slu.domain.lists import Lists
 from slu.domain.ontology import Ontology, Slot
@@ -42,6 +44,13 @@ class _Shares:
         self._sorted = sorted(weights)
         self._sums = [0.0, *accumulate(weights[each] for each in self._sorted)]
         self.total = self._sums[-1]
+
+    @cached_property
+    def table(self) -> tuple[bytes, np.ndarray, np.ndarray]:
+        """The strings of a list as one, with the length and the weight of each."""
+        written = [each.encode() for each in self._sorted if each]
+        weights = [self.weights[each] for each in self._sorted if each]
+        return b"".join(written), np.array(list(map(len, written)), int), np.array(weights, float)
 
     def starting(self, prefix: str) -> float:
         first = bisect_left(self._sorted, prefix)
@@ -108,6 +117,7 @@ class Bias:
         self._threads = lru_cache(_CACHE)(self._read)
         self._starting = lru_cache(_CACHE)(self._start)
         self._begun_values = lru_cache(_CACHE)(self._find_begun)
+        self.automaton = cache(self._compile)
 
     def using(self, lists: Lists) -> "Bias":
         """Return the model with a request's lists in the place of the ontology's."""
@@ -134,9 +144,66 @@ class Bias:
         if not history:
             return count / seen.total
         lower = self._probability(history[1:], symbol, is_prefix)
-        # A pruned n-gram gives the lower order its count, and one more as a type.
-        reserved = len(seen.weights) + 2 * self._pruned[history]
+        reserved = self._reserved(history)
         return (count + reserved * lower) / (seen.total + reserved)
+
+    def _reserved(self, history: History) -> int:
+        """Return the lower order's count. A pruned n-gram gives it its own, and one as a type."""
+        return len(self._follows[history].weights) + 2 * self._pruned[history] if history else 0
+
+    def _compile(self) -> Automaton:
+        names = sorted({START, *self._follows[()].weights, *(s for h in self._follows for s in h)})
+        number = {name: k for k, name in enumerate(names)}
+        # With the names in order, so are the pairs.
+        pairs = sorted(history for history in self._follows if len(history) == 2)
+        histories: list[History] = [*((name,) for name in names), *pairs, ()]
+        tables = [
+            (*values.table, np.full(len(values.table[1]), number[name]))
+            for name, values in self._lists
+        ]
+        of_symbol: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        for table, (name, values) in enumerate(self._lists):
+            of_symbol[name] += [(table, values.total)] * bool(values.total)
+        entered, first, rest = list[tuple[int, float]](), [0], []
+        for history in histories:
+            seen = self._follows.get(history)
+            total = seen.total + self._reserved(history) if seen else 1
+            counts = seen.weights if seen else {}
+            words = _Shares({f"{word} ": n for word, n in counts.items() if word[0] != " "})
+            entered.append((len(tables), 1 / total))
+            symbols = [number[word[:-1]] for word in sorted(words.weights)]
+            tables.append((*words.table, np.array(symbols, int)))
+            entered += [
+                (t, n / total / whole)
+                for s, n in counts.items()
+                for t, whole in of_symbol.get(s, ())
+            ]
+            first.append(len(entered))
+            rest.append(self._reserved(history) / total if seen else 1)
+        texts, lengths, weights, symbols_of = zip(*tables, strict=True)
+        edges = np.cumsum([0, *map(len, lengths)])
+        unknown = [1 if h == (_UNKNOWN,) else self._probability(h, _UNKNOWN) for h in histories]
+        root = len(histories) - 1
+        return Automaton(
+            np.frombuffer(b"".join(texts), np.uint8).copy(),
+            np.cumsum(np.concatenate([[0], *lengths])),
+            np.concatenate(symbols_of),
+            np.cumsum(np.concatenate([[0], *weights])),
+            np.array(first),
+            np.array([edges[table : table + 2] for table, _ in entered]),
+            np.array([share for _, share in entered]),
+            np.array([root] * len(names) + [number[pair[1]] for pair in pairs] + [-1]),
+            np.array(rest, float),
+            np.array([number[history[-1]] for history in histories[:-1]]),
+            np.log([self._probability(history, END) for history in histories]),
+            np.log(unknown),
+            len(names),
+            np.array([*(number[a] * len(names) + number[b] for a, b in pairs), len(names) ** 2]),
+            number[START],
+            number[_UNKNOWN],
+            float(self._rate),
+            _UNKNOWN_COST,
+        )
 
     def _unknown(self, history: History, word: str) -> float:
         entering = 1.0 if history == (_UNKNOWN,) else self._probability(history, _UNKNOWN)

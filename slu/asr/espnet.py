@@ -48,6 +48,8 @@ class EspnetRecogniser:
         self.features = None if self._rate else features
         self.spellings = checkpoint.units.spellings()
         self.end: int = self._network.eos
+        is_ctc_alone = not self._network.decoder and self.end == len(self.spellings) - 1
+        self.blank: int | None = self._network.blank_id if is_ctc_alone else None
         self.width: int = self._network.encoder.output_size()
 
     def prepare(self, audio: Audio) -> np.ndarray:

@@ -87,6 +87,7 @@ class PretrainedRecogniser:
         self.layout, self.graphs = layout, graphs
         self.spellings = [each.encode("latin-1") for each in layout.spellings]
         self.end, self.width = layout.end, layout.width
+        self.blank = None if layout.decoder else layout.blank
         extract = Extraction(layout.extractor) if layout.extractor else extract
         assert extract
         self.extract = extract

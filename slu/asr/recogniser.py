@@ -28,10 +28,14 @@ def pooled(pieces: Sequence[Encoded]) -> np.ndarray:
 
 
 class Recogniser(Protocol):
-    """A recogniser. `spellings` holds each unit's text, and `width` is the size of a state."""
+    """A recogniser. `spellings` holds each unit's text, and `width` is the size of a state.
+
+    One that has no decoder beside CTC gives its `blank`, and has `end` as its last unit.
+    """
 
     spellings: list[bytes]
     end: int
+    blank: int | None
     width: int
     features: FeatureSettings | None
 

@@ -4,7 +4,7 @@ import logging
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ import numpy as np
 from slu.asr.audio import Audio, Recordings
 from slu.asr.bias import Bias
 from slu.asr.bias_counts import FILE as BIAS_FILE
+from slu.asr.frames import FrameSearch
 from slu.asr.gaps import gap_bytes
 from slu.asr.pauses import cut_at_pauses
 from slu.asr.recogniser import Encoded, load_recogniser, pooled
@@ -95,6 +96,10 @@ class Source:
             self.settings.nbest,
             self._tidy,
         )
+        if self._bias and recogniser.blank is not None:
+            self._frames = FrameSearch(
+                recogniser.spellings[: recogniser.end], recogniser.blank, self.settings.beam
+            )
         self._lm = None
         if parts.lm:
             from slu.asr.lm import NeuralLm  # Only this needs ESPnet.
@@ -159,7 +164,7 @@ class Source:
         found = [each for piece in pieces if (each := self._hear(piece, weights, bias))]
         return _joined(found, self.settings.nbest) if found else [Scored("", 0.0, {})]
 
-    def _run(self, search: Search, encoded: Encoded, weights: Weights) -> list[Scored]:
+    def _by_units(self, search: Search, encoded: Encoded, weights: Weights) -> list[Scored]:
         if not (own := self.recogniser.scorers(encoded, weights["ctc"])):
             return []
         scorers = {name: scorer for name, (_, scorer) in own.items()}
@@ -168,15 +173,34 @@ class Source:
         weights = {**weights, **{name: weight for name, (weight, _) in own.items()}}
         return search.run(scorers, weights, self.recogniser.limit(encoded))
 
+    def _by_frames(self, encoded: Encoded, weights: Weights, bias: Bias) -> list[Scored]:
+        """Return the greedy hypothesis, and then the best under the bias, with no bias added."""
+        ctc, found = encoded.ctc, dict[str, Scored]()
+        assert ctc is not None
+        biased = self._frames.run(ctc, bias.automaton(), weights["bias"], weights["length"])
+        for written, score, length in chain([self._frames.greedy(ctc)], biased):
+            own = Scored(self._tidy(written), score, {"ctc": score})
+            found.setdefault(own.text, own.plus("length", length, weights["length"]))
+            if len(found) > 2 * self.settings.nbest:
+                break
+        return list(found.values())
+
     def _hear(self, encoded: Encoded, weights: Weights, bias: Bias | None) -> list[Scored]:
-        found = self._run(self._search._replace(bias=bias), encoded, weights)
-        if not (found and bias and weights.get("gap")):
-            return found
-        for plain in self._run(self._search._replace(beam=1, nbest=1), encoded, weights)[:1]:
-            if all(each.text != plain.text for each in found):
-                found.append(plain.plus("bias", bias(plain.text, True), weights["bias"]))
-            weight = weights["bias"] * weights["gap"]
-            found = [each.plus("gap", -gap_bytes(plain.text, each.text), weight) for each in found]
+        def biased(each: Scored) -> Scored:
+            assert bias
+            return each.plus("bias", bias(each.text, True), weights["bias"])
+
+        if bias and self.recogniser.blank is not None and not weights["lm"]:
+            plain, *found = map(biased, self._by_frames(encoded, weights, bias))
+        else:
+            found = self._by_units(self._search._replace(bias=bias), encoded, weights)
+            if not (found and bias and weights.get("gap")):
+                return found
+            alone = self._by_units(self._search._replace(beam=1, nbest=1), encoded, weights)
+            plain = biased(alone[0]) if alone else found[0]
+        found += [plain] * all(each.text != plain.text for each in found)
+        weight = weights["bias"] * weights.get("gap", 0)
+        found = [each.plus("gap", -gap_bytes(plain.text, each.text), weight) for each in found]
         return sorted(found, key=lambda each: -each.score)[: self.settings.nbest]
 
     def tune(self, examples: Iterable[tuple[list[Encoded], str]]) -> None:

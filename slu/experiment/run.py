@@ -139,7 +139,7 @@ class Run:
         """Have `valid` weigh the recipe's own recognisers, of which one may be far the best."""
         are_own = len(settings.sources) > 1 and {*settings.sources} <= {*self.config.asr.names()}
         is_open = settings.tune_weights is None and not settings.weights
-        return replace(settings, tune_weights=settings.tune_weights or (are_own and is_open))
+        return replace(settings, tune_weights=True) if are_own and is_open else settings
 
     def has_input(self, input_name: str, set_name: str) -> bool:
         """Tell whether a set has the input's sources. One that no set has is yet to be made."""

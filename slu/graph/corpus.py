@@ -36,7 +36,7 @@ def require_effect(settings: InputSettings, sources: Mapping[str, Source]) -> No
         ("acoustic_scale", only_lists, "no lattices"),
         ("lm_scale", only_lists, "no lattices"),
     ):
-        if is_idle and getattr(settings, name) != getattr(default, name):
+        if is_idle and (getattr(settings, name) or None) != (getattr(default, name) or None):
             raise InputError(f"the setting {name} has no effect with {case}. Remove it.")
 
 
