@@ -1,14 +1,16 @@
 # A pretrained recogniser for the data's language, biased towards the domain.
-# Sets that have no recordings are spoken as people would be heard: in rooms, and in noise.
 asr:
+  # Sets that have no recordings are spoken as people would be heard: in rooms, and in noise.
   synthesis:
     train: &heard
       piper: [auto]
-      rooms: 0.6
+      rooms: 0.5
       noises: [steady, clatter, babble]
-      snr: [0, 24]
+      snr: [3, 24]
       words_a_minute: [140, 190]
       margin: 1
     valid: *heard
+    dev: *heard
+    test: *heard
   sources:
-    speech: {model: auto, beam: 10, bias_weight: [0.3, 0.5, 0.8, 1.2]}
+    speech: {model: auto, bias_weight: [0.4, 0.7, 1, 1.4, 1.8], length_bonus: [0, 1, 2, 4]}

@@ -50,7 +50,8 @@ fetch_model() {
 synthesise() {
   local source=${sentences_of[$1]-} out=$data/$1 flags=() voice
   if [[ ! $source ]]; then
-    [[ -d $out ]] || return 0
+    # A set that has recordings of its own keeps them.
+    [[ -d $out && (! -e $out/wav.scp || -d $out/speech) ]] || return 0
     source=$out out=$out/speech flags=(--in "$source/text" --in "$data/lang" --link wav.scp)
   fi
   for voice in $voices_to_fetch; do flags+=(--in "dump/voices/$voice"); done

@@ -9,6 +9,7 @@ import numpy as np
 from slu.asr.audio import Audio
 from slu.asr.ctc import CtcScorer
 from slu.asr.extraction import Extraction, Extractor
+from slu.asr.pauses import trimmed
 from slu.asr.recogniser import Encoded
 from slu.asr.search import Limit, Scorer
 from slu.asr.settings import LAYOUT, FeatureSettings
@@ -17,6 +18,7 @@ from slu.runtime.session import Graph, Session, on_host
 from slu.schema import convert
 
 _SAMPLES_A_STATE = 320
+_SHORT_SECONDS = 2
 _NO_SPEECH = 0.8
 # Faster than anyone speaks, which stops a decoder that repeats itself.
 _CHARACTERS_A_STATE = 0.6
@@ -93,7 +95,9 @@ class PretrainedRecogniser:
         self.extract = extract
 
     def prepare(self, audio: Audio) -> np.ndarray:
-        return audio.speech(self.layout.rate)
+        # Whisper's time does not depend on the length.
+        is_worth_it = not self.layout.decoder and audio.seconds > _SHORT_SECONDS
+        return (trimmed(audio) if is_worth_it else audio).speech(self.layout.rate)
 
     def encode(self, inputs: np.ndarray) -> Encoded:
         states, *ctc = self.graphs["encoder"](*self.extract(inputs))

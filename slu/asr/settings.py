@@ -115,7 +115,7 @@ class SourceSettings(Settings, frozen=True):
     lm_weight: list[Weight] | Weight = 0.0
     bias_weight: list[Weight] | Weight = 0.0
     length_bonus: list[float] | float = 0.0
-    gap_weight: list[Weight] | Weight = 1.5
+    gap_weight: list[Weight] | Weight = 1.0
     quantise: bool = True
     tuning_utterances: Positive = 200
 
