@@ -27,12 +27,12 @@ def clone(root, tmp_path_factory):
     return folder
 
 
-def install(uv, root, folder, source):
+def install(uv, root, folder, *source):
     """A clean environment with the text dependencies alone. Gives a way to run scripts in it."""
     subprocess.run([uv, "venv", "-q", "--python", sys.executable, folder / "env"], check=True)
     pinned = ["--constraint", root / "requirements.txt"]
     subprocess.run(
-        [uv, "pip", "install", "-q", "--python", folder / "env", *pinned, source], check=True
+        [uv, "pip", "install", "-q", "--python", folder / "env", *pinned, *source], check=True
     )
     variables = {"PATH": f"{folder}/env/bin:{os.defpath}", "HOME": str(folder)}
     # What reaching Hugging Face may need.
@@ -74,6 +74,13 @@ def test_the_manual_from_a_wheel(uv, root, examples, clone, tmp_path):
     for text, expected in unlike_its_templates.items():
         items = json.loads(run(f"slu parse exp/model '{text}'", recipe))["items"]
         assert [(each["act"], each["value"], each["group"]) for each in items] == expected
+    light = tmp_path / "light"
+    parse = install(uv, root, light, "--no-deps", *tmp_path.glob("*.whl"))
+    listed = ["--requirement", recipe / "exp/model/requirements.txt"]
+    subprocess.run([uv, "pip", "install", "-q", "--python", light / "env", *listed], check=True)
+    command = "slu parse exp/model 'a cheap tie place for 6 people'"
+    assert parse(command, recipe) == run(command, recipe)
+    assert int(parse("du -sm env").split()[0]) < 600
     assert "Usage: score.sh" in run(". ./path.sh; score.sh --help", recipe)
     run(sheet, recipe)
     assert (tmp_path / "mine/data/train/hyps/given/text").exists()

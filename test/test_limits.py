@@ -71,3 +71,21 @@ def test_input_past_a_limit_is_refused(case, shell, write, tmp_path):
     done = shell("slu", *command.split(), cwd=tmp_path, check=False, preexec_fn=capped, env=threads)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
     assert message in done.stderr
+
+
+DENSE = """
+import random
+from slu.graph.wordgraph import WordGraph
+rng = random.Random(0)
+pairs = [(a, b) for b in range(633) for a in range(b)]
+arcs = [(a, b, rng.choice(["", *"abcdefgh"]), rng.random()) for a, b in pairs]
+graph = WordGraph.from_arcs(arcs, 0, 632)
+print(len(graph.nbest(10)))
+"""
+
+
+def test_a_dense_lattice_is_searched_in_little_time_and_memory(shell):
+    """It has 200,000 arcs, one between every two nodes."""
+    shell("python", "-c", DENSE.replace("633", "4").replace("632", "3"))  # Compiles the kernels.
+    threads = {"OPENBLAS_NUM_THREADS": "1"}
+    assert shell("python", "-c", DENSE, preexec_fn=capped, env=threads).stdout == "10\n"

@@ -220,13 +220,13 @@ class Ontology(msgspec.Struct, frozen=True):
     def lexicons(self) -> list[tuple[dict[str, str], list[str]]]:
         """Return each distinct list of forms, with the slots that share it."""
         groups: list[tuple[Slot, list[str]]] = []
+        alike: dict[object, list[tuple[Slot, list[str]]]] = {}
         for name, slot in self.slots.items():
-            for other, names in groups:
-                if other == slot:
-                    names.append(name)
-                    break
-            else:
-                groups.append((slot, [name]))
+            rivals = alike.setdefault((len(slot.values), slot.values[:3]), [])
+            if not (group := next((each for each in rivals if each[0] == slot), None)):
+                groups.append(group := (slot, []))
+                rivals.append(group)
+            group[1].append(name)
         return [(forms, names) for slot, names in groups if (forms := slot.forms())]
 
     def fits(self, item: Item, beside: Iterable[Item]) -> bool:

@@ -32,6 +32,8 @@ from slu.tagging.word2vec import EDGE_WORD, Vectors, read_vectors
 # our own features. So both move at this share of the heads' rate.
 _CLASS_RATE = 0.25
 _PART = 50
+# A CRF's time and size grow as the square of its labels.
+_MOST_CRF_LABELS = 200
 
 log = logging.getLogger(__name__)
 
@@ -186,6 +188,11 @@ def train(
     vectors = _read_vectors(settings, training)
     each[0].public = each[0].public | vectors.keys()
     vocabulary = each[0].vocabulary()
+    if settings.decoder == "crf" and len(vocabulary.labels) > _MOST_CRF_LABELS:
+        log.info(
+            "%d labels are too many for a CRF, so each tag stands alone", len(vocabulary.labels)
+        )
+        each[0].settings = settings = replace(settings, decoder="softmax")
     if fold:
         # A fold only gives evidence, which needs the whole set's labels and classes, and no cuts.
         folds = training.folds(fold[1])

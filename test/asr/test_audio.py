@@ -97,9 +97,9 @@ def test_merged_shards_equal_one_dump(speech, tmp_path, speakers):
     assert read_table(tmp_path / "merged/utt2uniq") == read_table(tmp_path / "whole/utt2uniq")
 
 
-def test_a_long_recording_is_refused(tmp_path):
-    soundfile.write(tmp_path / "long.wav", np.zeros(121_000), 1000)
-    with pytest.raises(InputError, match="limit of 120 s"):
+def test_a_recording_of_hours_is_refused(tmp_path):
+    soundfile.write(tmp_path / "long.wav", np.zeros(360_100), 100)
+    with pytest.raises(InputError, match="limit of 3600 s"):
         read_audio(tmp_path / "long.wav")
 
 

@@ -53,7 +53,7 @@ def assert_as_espnet(model, speech, lm=None, device="cpu", **weights):
     file = next(model.glob("valid.*.ave.pth"))
     peer = Speech2Text(model / "config.yaml", file, beam_size=4, device=device, **files, **weights)
     for feats in list(read_vectors(speech / "fbank/feats.scp").values())[:3]:
-        ours = source.search(source.encode(feats))[0]
+        ours = source.search([source.recogniser.encode(feats)])[0]
         text, _, _, theirs = peer(feats.copy())[0]
         assert ours.text.split() == text.split()
         for name, score in theirs.scores.items():
@@ -135,7 +135,7 @@ def test_features_are_the_last_max_and_mean_states(trained, speech, cli, tmp_pat
 @pytest.mark.parametrize("samples", [np.ones(0), np.sin(np.arange(640)), np.zeros(16000)])
 def test_40_ms_and_silence_give_an_empty_hypothesis(trained, samples):
     source = source_of(trained)
-    encoded = source.encode(source.recogniser.prepare(Audio.of(samples, 16000)))
+    encoded = source.encode(Audio.of(samples, 16000))
     assert [each.text for each in source.search(encoded)] == [""]
     assert source.pool(encoded).shape == (48,)
 

@@ -9,7 +9,7 @@ from scipy.special import log_softmax
 from slu.asr.bias import Bias
 from slu.asr.bias_training import train
 from slu.asr.ctc import CtcScorer
-from slu.asr.search import Search
+from slu.asr.search import Limit, Search
 from slu.domain.items import Item
 from slu.domain.ontology import Ontology, Slot
 
@@ -24,7 +24,9 @@ def test_ctc_search_equals_a_sum_over_all_alignments(seed):
         text = "".join("_ab"[unit] for unit, _ in groupby(path) if unit)
         exact[text] += math.exp(log_probs[range(6), path].sum())
     scorer = CtcScorer(np.pad(log_probs, [(0, 0), (0, 1)]), 0, 3)
-    found = Search([b"", b"a", b"b", b""], 3, 100, 5, str).run({"ctc": scorer}, {"ctc": 1}, 6)
+    found = Search([b"", b"a", b"b", b""], 3, 100, 5, str).run(
+        {"ctc": scorer}, {"ctc": 1}, Limit(6)
+    )
     assert [each.text for each in found] == sorted(exact, key=exact.get, reverse=True)[:5]
     assert [math.exp(each.score) for each in found] == pytest.approx([exact[e.text] for e in found])
 
@@ -39,7 +41,7 @@ def decode(heard, also, bias):
     scorer = CtcScorer(np.pad(log_softmax(logits, axis=1), [(0, 0), (0, 1)]), 0, len(LETTERS))
     spellings = [b"", *(letter.encode() for letter in LETTERS[1:]), b""]
     search = Search(spellings, len(LETTERS), 8, 8, lambda text: " ".join(text.split()), bias)
-    found = search.run({"ctc": scorer}, {"ctc": 1, "bias": 0.7}, len(logits))
+    found = search.run({"ctc": scorer}, {"ctc": 1, "bias": 0.7}, Limit(len(logits)))
     assert len({each.text for each in found}) == len(found)
     return found[0].text
 

@@ -24,6 +24,10 @@ CHANGED = {
         "pitch": (80, 90),
         "snr": (0, 5),
         "seed": 1,
+        "formants": (1.2, 1.2),
+        "noises": ("clatter", "babble"),
+        "rooms": 1,
+        "margin": 2,
     },
     SourceSettings: {
         "beam": 2,
@@ -36,10 +40,11 @@ CHANGED = {
 }
 # Only the recipe's steps read these, so its tests cover them.
 WIRING = {
-    "VoiceSettings": "sentences count",
-    "TrainingSettings": "data valid start config units pieces epochs seed",
+    "VoiceSettings": "sentences count piper piper_share",
+    "TrainingSettings": "data valid start config units pieces epochs seed learning_rate "
+    "batch_size frozen_encoder",
     "LmSettings": "units config epochs seed",
-    "SourceSettings": "model tuning_utterances",
+    "SourceSettings": "model tuning_utterances gap_weight quantise",
     "RescoreSettings": "source given arpa",
     "AsrSettings": "synthesis features trainings lm_data lm sources shard_size feature_shard_size "
     "folds rescore encoder",
@@ -76,9 +81,7 @@ def test_each_setting_changes_the_output(kind, name, speech, tmp_path, request):
             return (tmp_path / "feats.ark").read_bytes()
         parts = request.getfixturevalue("source_parts")
         source = Source(parts, Tuned(settings, settings.first_choice()), Ontology("en"))
-        return source.search(
-            source.encode(source.recogniser.prepare(Recordings(speech).read("u04")))
-        )
+        return source.search(source.encode(Recordings(speech).read("u04")))
 
     default = kind("model") if kind is SourceSettings else kind()
     first = output(default)

@@ -25,13 +25,20 @@ else:
     instrumented = contextlib.nullcontext()
 
 with instrumented:
+    import msgspec
+
     from slu.corpora import generator
     from slu.domain.meaning import parse_meaning, read_meanings
+    from slu.domain.ontology import Ontology
     from slu.errors import InputError
     from slu.graph.combine import combine
     from slu.graph.settings import InputSettings
     from slu.graph.sources import read_source
+    from slu.importing.toolkits import import_domain
     from slu.kaldi.nbest import Hypothesis
+    from slu.packed.requests import Request
+    from slu.schema import convert
+    from slu.values.reader import slot_reader
 
 
 def _arc(word, cost, target):
@@ -93,7 +100,78 @@ def domain(path):
         assert generator.read(path).sets["train"]
 
 
+def imported(path):
+    """What an importer writes must be a domain file."""
+    lines, _ = import_domain(path, None)
+    path.with_name("domain.yaml").write_text("\n".join(lines))
+    generator.Generator.load(path.with_name("domain.yaml"))
+
+
+def request(path):
+    try:
+        written = msgspec.json.decode(path.read_bytes())
+    except ValueError:
+        return
+    asked = convert(written, Request, "the request")
+    asked.hypotheses(InputSettings())
+    asked.time()
+
+
+def typed(path):
+    """A slot's range and pattern, and then a phrase for it."""
+    ontology = Ontology.load(path)
+    for slot in ontology.typed.values():
+        slot_reader(slot, ontology.language).read(" ".join(slot.values))
+
+
+RASA = """nlu:
+- intent: go
+  examples: |
+    - to [Rome](city) from [Roma]{"entity": "city", "role": "home", "value": "Rome"}
+- synonym: Rome
+  examples: |
+    - the capital
+- lookup: city
+  examples: |
+    - Oslo
+"""
+SNIPS = """type: intent
+name: go
+slots: [{name: day, entity: snips/datetime}]
+utterances: ["to [to:city](Rome) [day](today)"]
+---
+type: entity
+name: city
+values: [Oslo, [Rome, Roma]]
+"""
+ALEXA = """{"interactionModel": {"languageModel": {
+"intents": [{"name": "Go", "slots": [{"name": "to", "type": "City"}], "samples": ["go to {to}"]}],
+"types": [{"name": "City", "values": [{"name": {"value": "Rome", "synonyms": ["Roma"]}}]}]}}}"""
+RHINO = """context:
+  expressions: {go: ["(please) @go [to, into] $city:to $pv.TwoDigitInteger:seats"]}
+  slots: {city: [Rome, Oslo]}
+  macros: {go: [go, drive]}
+"""
+HASSIL = """language: en
+intents: {Go: {data: [{sentences: ["<go> [to] {city:to} (now|at {hour})"], slots: {by: car}}]}}
+lists: {city: {values: [Oslo, {in: Roma, out: Rome}]}, hour: {range: {from: 1, to: 12}}}
+expansion_rules: {go: (go|drive)}
+"""
+TYPED = """language: en
+slots:
+  a: {type: code, pattern: "([A-Z]{2}|X)[0-9]{1,4}", values: [a b one two]}
+  b: {type: date, range: [1900-01-01, today], values: [may third 62]}
+  c: {type: number, range: [-1, 2.5], values: [one and a half]}
+"""
+
 TARGETS = {
+    "rasa": (imported, "nlu.yml", RASA),
+    "snips": (imported, "dataset.yaml", SNIPS),
+    "alexa": (imported, "en-US.json", ALEXA),
+    "rhino": (imported, "context.yml", RHINO),
+    "home-assistant": (imported, "sentences.yaml", HASSIL),
+    "request": (request, "line", '{"id": 1, "nbest": [["a", -1], "b"], "now": "2027-01-31T09:00"}'),
+    "typed": (typed, "ontology.yaml", TYPED),
     "items": (
         items,
         "semantic",

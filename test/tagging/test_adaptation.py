@@ -74,10 +74,8 @@ def test_other_domains_lend_only_sentences_with_our_tags_and_none_of_their_class
     lent = [example for example in drawn if example.teaches == "tags"]
     assert {span.label.slot for example in lent for span in example.spans} == {"place"}
     tagger = untrained(training, SMALL)
-    batch = tagger.featuriser.batch([example.sentence for example in lent])
-    tagger.network.loss(
-        tagger.network.encode(batch), batch, targets(tagger.featuriser, lent)
-    ).backward()
+    batch = tagger.batch([example.sentence for example in lent])
+    tagger.network.loss(tagger.network.encode(batch), batch, targets(tagger, lent)).backward()
     assert tagger.network.decoder.output.weight.grad.any()
     assert not tagger.network.classifier.output.weight.grad.any()
 
@@ -89,7 +87,7 @@ def test_the_adversary_reverses_the_shared_encoders_gradient_alone(training):
     assert encoder.shared is first.network.encoder.shared
     assert encoder.lstm is not first.network.encoder.lstm
     batch, weights = (
-        second.featuriser.batch(SENTENCES),
+        second.batch(SENTENCES),
         [each.forwards.weight_hh_l0 for each in (encoder.shared, encoder.lstm)],
     )
     shared, private = torch.autograd.grad(adversary(encoder(batch), batch, 1), weights)

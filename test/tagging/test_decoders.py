@@ -5,6 +5,7 @@ import torch
 import torchcrf
 from torch import nn
 
+from slu.tagging import search
 from slu.tagging.crf import CrfDecoder
 from slu.tagging.focus import FocusDecoder
 
@@ -17,6 +18,11 @@ MASK = torch.arange(4) < LENGTHS[:, None]
 def states(request):
     torch.manual_seed(request.param)
     return 3 * torch.randn(len(LENGTHS), 4, SIZE)
+
+
+def decode(find, decoder, states, mask, beam):
+    arrays = (each.detach().numpy() for each in decoder(states, torch.zeros(())))
+    return [torch.as_tensor(each) for each in find(mask.sum(1).numpy(), beam, *arrays)]
 
 
 def crf_scores(decoder, states):
@@ -33,7 +39,7 @@ def test_the_crf_equals_enumeration(states):
     decoder = CrfDecoder(SIZE, TAGS)
     nn.init.normal_(decoder.transitions)
     gold = torch.randint(TAGS, MASK.shape)
-    best, marginals = decoder.decode(states, MASK, 1)
+    best, marginals = decode(search.crf, decoder, states, MASK, 1)
     expected = 0
     for row, length in enumerate(LENGTHS):
         scores = crf_scores(decoder, states[row, :length])
@@ -59,7 +65,9 @@ def test_the_crf_equals_pytorch_crf_on_a_long_sharp_sentence():
     mask = torch.ones(1, 500, dtype=torch.bool)
     expected = -peer(decoder.output(states), gold)
     torch.testing.assert_close(decoder.loss(states, gold, mask), expected, rtol=1e-4, atol=0)
-    assert decoder.decode(states, mask, 1)[0].tolist() == peer.decode(decoder.output(states))
+    assert decode(search.crf, decoder, states, mask, 1)[0].tolist() == peer.decode(
+        decoder.output(states)
+    )
 
 
 @torch.no_grad()
@@ -67,7 +75,7 @@ def test_a_wide_beam_finds_the_best_sequence_of_the_focus_decoder(states):
     decoder = FocusDecoder(SIZE, TAGS).eval()
     for parameter in decoder.parameters():
         nn.init.normal_(parameter)
-    best, marginals = decoder.decode(states, MASK, TAGS**4)
+    best, marginals = decode(search.focus, decoder, states, MASK, TAGS**4)
     for row, length in enumerate(LENGTHS):
         paths = torch.tensor(list(product(range(TAGS), repeat=length)))
         scores = decoder.scores(states[row, :length].expand(len(paths), -1, -1), paths)

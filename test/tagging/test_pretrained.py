@@ -10,11 +10,13 @@ from msgspec.structs import replace
 
 from slu.domain.items import Item
 from slu.domain.tags import Span
+from slu.runtime.session import Session
 from slu.schema import read_yaml
 from slu.tagging import background
 from slu.tagging.examples import Example
 from slu.tagging.features import Sentence
 from slu.tagging.joining import draw_joined
+from slu.tagging.prediction import Predictor
 from slu.tagging.settings import NetworkSettings, PretrainedEncoder, default_encoder
 from slu.tagging.tagger import Tagger
 from slu.tagging.trainer import train
@@ -97,3 +99,32 @@ def test_with_no_network_stage_1_names_the_line_that_needs_none(shell, tmp_path)
     assert (
         "exp/networks/offline_linker" in shell(recipe / "run.sh", "--dry-run", env=offline).stdout
     )
+
+
+def test_an_export_agrees_with_its_network(tagger, tmp_path):
+    sentences = [Sentence(("to", "oslos")), Sentence(("drive", "to", "rome") * 200)]
+    tagger.save(tmp_path)
+    tagger.export(tmp_path)
+    exported = Predictor.load(tmp_path, tagger.featuriser.domain).predict(sentences)
+    for found, expected in zip(exported, tagger.predict(sentences), strict=True):
+        assert found.tags == expected.tags
+        assert found.marginals == pytest.approx(expected.marginals, abs=1e-3)
+        assert found.classes == pytest.approx(expected.classes, abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["DistilBert", "XLMRoberta", "MPNet", "DebertaV2", "ModernBert"])
+def test_other_encoders_are_exported(kind, settings, tagger, tmp_path):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(settings.encoder.model)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = getattr(transformers, f"{kind}Config")(
+        vocab_size=len(tokenizer), pad_token_id=0, intermediate_size=32, **sizes
+    )
+    for part in (transformers.AutoModel.from_config(config), tokenizer):
+        part.save_pretrained(tmp_path)
+    own = replace(settings, encoder=PretrainedEncoder(str(tmp_path)))
+    other = Tagger(tagger.vocabulary, own, tagger.featuriser.domain, "cpu")
+    other.export(tmp_path)
+    sentences = [Sentence(("drive", "to", "rome") * 60), Sentence(("to",))]
+    exported = Predictor(other.featuriser, Session(tmp_path / "network.onnx"))
+    for found, expected in zip(exported.predict(sentences), other.predict(sentences), strict=True):
+        assert found.marginals == pytest.approx(expected.marginals, abs=1e-3)

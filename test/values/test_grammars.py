@@ -15,7 +15,7 @@ EXPECTED = dict.fromkeys(["number", "ordinal", "duration"], 1) | {"code_part": "
 EXPECTED |= dict.fromkeys(["date", "time"], STAND_INS[tuple])
 
 
-@pytest.mark.parametrize("language", [*languages(), "en-gb", "es-mx", "ru"])
+@pytest.mark.parametrize("language", [*languages(), "en-gb", "es-mx", "uk"])
 def test_every_line_joins_values_of_the_right_types(language):
     """A rule that held itself, or named no rule, would fail here too."""
     rules = load_grammar(language).rules

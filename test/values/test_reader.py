@@ -106,7 +106,7 @@ def test_a_phrase_is_read_alike_as_text_and_as_tokens(line):
 
 
 @pytest.mark.parametrize("kind", TYPES)
-@pytest.mark.parametrize("language", [*languages(), "en-gb", "ru", "xx"])
+@pytest.mark.parametrize("language", [*languages(), "en-gb", "uk", "xx"])
 def test_whatever_is_generated_reads_back(language, kind):
     reader, rng = ValueReader(kind, language), random.Random(1)
     derived = list(filter(None, (reader.derive(rng) for _ in range(150))))
@@ -245,7 +245,7 @@ def test_any_words_are_read_or_left(language, data):
 
 def test_a_language_with_no_grammar_is_pointed_out():
     assert coverage_note("en-GB") == ""
-    assert "number words" in coverage_note("ru")
+    assert "number words" in coverage_note("uk")
     assert "number words" not in coverage_note("xx")
 
 
