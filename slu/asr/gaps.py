@@ -13,10 +13,12 @@ from slu.domain.text import tokens
 
 # Words may be respelt to this many times their length for nothing.
 _STRETCH = 1.5
+# A deleted byte counts for more than the trigram charges for one of an unknown word.
+_DELETED = 2.5
 
 
 def _size(words: Sequence[str]) -> int:
-    return len("".join(words).encode())
+    return sum(len(word.encode()) + 1 for word in words)
 
 
 def gap_bytes(plain: str, biased: str) -> float:
@@ -29,5 +31,6 @@ def gap_bytes(plain: str, biased: str) -> float:
                 _size(one[first.src_start : last.src_end]),
                 _size(other[first.dest_start : last.dest_end]),
             )
-            total += max(0, max(sizes) - _STRETCH * min(sizes))
+            gap = max(0, max(sizes) - _STRETCH * min(sizes))
+            total += gap * (_DELETED if sizes[0] > sizes[1] else 1)
     return total

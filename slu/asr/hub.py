@@ -161,7 +161,7 @@ class Hub:
 
     def _examples(self, graphs: Mapping[str, TorchGraph], size: int) -> Iterator[Sequence[Any]]:
         """Yield inputs for each graph, in which every axis that can vary depends on `size`."""
-        yield (features := self.recogniser().extract(_probe(self.layout.rate, 0.7 * size)))
+        yield (features := self.recogniser().extract(_probe(self.layout.rate, 0.6 * size)))
         if decoder := self.layout.decoder:
             yield (states := graphs["encoder"](*features))
             arrays, _, heads, _, width = decoder.cache

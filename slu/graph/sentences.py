@@ -60,7 +60,7 @@ def most_probable(
             mass[node] = 0
             following, bound[node] = _word_arcs(arcs, weights, first, mass, node, node)
         else:
-            following = [(arc, weights[arc]) for arc in range(first[node], first[node + 1])]
+            following = [(widen(arc), weights[arc]) for arc in range(first[node], first[node + 1])]
             bound[node] = -np.inf
         read += len(following)
         for arc, through in following:

@@ -122,8 +122,8 @@ def test_a_requests_list_biases_that_request_alone(hear):
 @pytest.mark.parametrize(
     ("plain", "biased", "gap"),
     [
-        ("two hours and ten minutes", "ten minutes", 11),
-        ("a timer", "a timer please", 6),
+        ("two hours and ten minutes", "ten minutes", 35),
+        ("a timer", "a timer please", 7),
         ("a single shop", "a single shot", 0),
         ("ice smoker", "iced mocha", 0),
     ],

@@ -66,15 +66,15 @@ def test_an_answer_is_ready_before_its_pause_has_ended(said):
 
 
 def test_talk_with_no_pause_is_cut_and_memory_stays_level(said):
-    endpointer, lengths, peaks = Endpointer(RATE), [], []
+    endpointer, lengths, held = Endpointer(RATE), [], []
     tracemalloc.start()
     for _ in range(3):
-        tracemalloc.reset_peak()
         lengths += [each.audio.seconds for _ in range(25) for each in endpointer.feed(said)]
-        peaks.append(tracemalloc.get_traced_memory()[1])
+        held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert 15 <= min(lengths) <= max(lengths) <= 30
-    assert peaks[2] < 1.3 * peaks[0]
+    assert max(held) < 35 * RATE * said.itemsize
+    assert sum(lengths) > 100
 
 
 def test_a_recording_is_cut_and_trimmed_around_its_speech(talk, said):

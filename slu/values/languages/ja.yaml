@@ -71,7 +71,7 @@ rules:
   clock: |
     <hour> 時 [半 minute=30 | minute=<small 1..59> 分]
     <written_clock> @1.5
-    ! <hour> 時 (minutes=<minus_offset> 前 | <minute> | ちょうど) | <hour> ':' (<minute> | <zero> <zero>)
+    ! <hour> 時 (minutes=<minus_offset> 前 | <minute> | ちょうど) | <hour> ':' <minute>
   time: |
     [<part_of_day>] <clock>
     ! <part_of_day> の <clock> | [<part_of_day> [の]] <clock> (頃 | ごろ) | 正午 hour=12 exact=1 | from_now=<lengths> 後

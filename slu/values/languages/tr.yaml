@@ -1,4 +1,5 @@
-splitting: compounds
+# Numbers are written with spaces and without.
+splitting: letters
 
 lists:
   unit: [1, 1, "bir, iki, üç, dört, beş, altı, yedi, sekiz, dokuz"]
@@ -23,9 +24,7 @@ rules:
   trillion: "! trilyon"
   decimal_mark: "','"
   group_mark: "! '.'"
-  # Also written as one word. Compounds are cut into pieces of three letters or more, which "on" is not.
-  teen: "! onbir +11 | oniki +12 | onüç +13 | ondört +14 | onbeş +15 | onaltı +16 | onyedi +17 | onsekiz +18 | ondokuz +19"
-  below_100: <unit> | <tens> [<unit>] |! <teen>
+  below_100: <unit> | <tens> [<unit>]
   below_1000: <below_100> | (yüz +100 | <unit 2..9> yüz *100) [<below_100>]
   thousands: (bin +1 | <below_1000 2..999> bin |! <integer 1..999> bin) *1000
   ended: "! [<tens 10..90>] <unit_ended> | <tens_ended>"
