@@ -13,13 +13,16 @@ import torch
 
 from bench.timing import ONE_THREAD, ROOT
 
-RECIPES = "catslu", "dstc2", "mtod", "navigation", "trains", "an4", "coffee"
+RECIPES = "catslu", "dstc2", "mtod", "navigation", "trains", "an4", "coffee", "slurp"
 DEVICES = ["cpu", "cuda"] if torch.cuda.is_available() else ["cpu"]
 # Each run's arguments, of which a recipe's name stands for its work directory.
 BENCHMARKS = {
     "tagging": [[recipe, device] for device in DEVICES for recipe in ("mtod", "catslu")],
     "nearest": [["catslu"]],
     "parsing": [["catslu"]],
+    "batch_parsing": [["slurp"]],
+    "cold_start": [["template"]],
+    "audio": [["coffee"]],
     "alignment": [["dstc2"], ["navigation"]],
     "semantic_decoding": [["dstc2", "live+batch"], ["trains", "three_nbest"]],
     "nbest_decoding": [["an4"], ["navigation"]],
@@ -33,12 +36,12 @@ BENCHMARKS = {
 def main(root: Path, names: list[str]) -> None:
     for name in names or BENCHMARKS:
         for words in BENCHMARKS[name]:
-            for recipe in (word for word in words if word in RECIPES):
+            for recipe in (word for word in words if word in (*RECIPES, "template")):
                 if not (root / recipe / "exp/results.json").exists():
                     command = [ROOT / "egs" / recipe / "run.sh", "--work-dir", root / recipe]
                     subprocess.run(command, stdout=sys.stderr, check=True)
             print(f"\n== {name}: {' '.join(words)}", flush=True)
-            arguments = (root / word if word in RECIPES else word for word in words)
+            arguments = (root / word if word in (*RECIPES, "template") else word for word in words)
             command = [sys.executable, "-m", f"bench.{name}", *arguments]
             subprocess.run(command, env=os.environ | ONE_THREAD, check=True)
 

@@ -1,7 +1,8 @@
 """Usage: python -m bench.parsing CATSLU_WORK_DIR
 
 `parse` of one utterance at a time, warm, on one thread: against a forward pass of
-bert-base-chinese, and with a million places in the ontology. No model sees a sentence twice.
+bert-base-chinese, and with a million places in the ontology. Each has a process of its own, and
+sees no sentence twice.
 """
 
 import shutil
@@ -11,11 +12,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import torch
-import transformers
 
 import slu
 from bench.places import enlarge
+from bench.timing import in_own_process
 from slu.kaldi.nbest import read_nbest
 
 BERT = "google-bert/bert-base-chinese"
@@ -37,26 +37,38 @@ def _copy(work: Path, name: str) -> Path:
     return shutil.copytree(work / "exp/model", work / "bench" / name)
 
 
-def main(work: Path) -> None:
-    torch.set_num_threads(1)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    lists = read_nbest(work / "data/dev/hyps/given").values()
-    texts = list(dict.fromkeys(each[0].text for each in lists if each[0].text))[:400]
-    ours = measure("parse", slu.load(work / "exp/model").parse, texts)
+def parse(name: str, model: Path, texts: list[str]) -> float:
+    return measure(name, slu.load(model).parse, texts)
+
+
+def forward(texts: list[str]) -> float:
+    import torch
+    import transformers
+
     tokenizer = transformers.AutoTokenizer.from_pretrained(BERT)
     bert = transformers.AutoModel.from_pretrained(BERT).eval()
     with torch.inference_mode():
-        theirs = measure(
-            BERT, lambda text: bert(**tokenizer(text, return_tensors="pt")), texts[:120]
-        )
+        return measure(BERT, lambda text: bert(**tokenizer(text, return_tensors="pt")), texts)
+
+
+def main(work: Path) -> None:
+    lists, learnt = (
+        read_nbest(work / "data/dev/hyps/given"),
+        read_nbest(work / "data/train/hyps/given"),
+    )
+    seen = {"", *(each[0].text for each in learnt.values())}
+    texts = list(dict.fromkeys(e[0].text for e in lists.values() if e[0].text not in seen))[:400]
+    ours, theirs = (
+        in_own_process(parse, "parse", work / "exp/model", texts),
+        in_own_process(forward, texts),
+    )
     print(f"{theirs / ours:.1f} times as fast")
     if not (work / "bench/lang").exists():
         enlarge(work / "data/lang", work / "bench/lang")
     large = _copy(work, "large")
     shutil.rmtree(large / "lang")
     (large / "lang").symlink_to("../lang")
-    slowed = measure("parse, a million places", slu.load(large).parse, texts)
+    slowed = in_own_process(parse, "parse, a million places", large, texts)
     print(f"{slowed / ours:.1f} times as slow")
 
 

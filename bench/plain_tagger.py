@@ -1,6 +1,6 @@
 """The peer: a tagger as it is usually written in PyTorch.
 
-A packed `nn.LSTM`, random batches of 32, Adam, and `pytorch-crf`.
+A packed `nn.LSTM`, batches of 32 by length, fused Adam, and `pytorch-crf`.
 """
 
 import torch

@@ -19,13 +19,15 @@ import torch
 from msgspec.structs import replace
 
 from bench.plain_tagger import PlainTagger
+from bench.timing import in_own_process
 from slu.corpora.utterances import Training, Workspace
 from slu.domain.elimination import Domain
 from slu.scoring.semantic import count_matches, scores, total
 from slu.tagging import trainer
 from slu.tagging.examples import read_examples
-from slu.tagging.features import Featuriser
+from slu.tagging.loop import shuffled_batches
 from slu.tagging.settings import NetworkSettings
+from slu.tagging.tagger import Tagger
 from slu.tagging.targets import targets
 from slu.tagging.training_set import TrainingSet
 
@@ -50,6 +52,7 @@ class Bench:
             each._replace(classes=[]) for each in self.training_set.examples
         ]
         self.dev = read_examples(self.settings, training, ["dev"])
+        self.dev.sort(key=lambda each: len(each.sentence.tokens))
         self.vocabulary = self.training_set.vocabulary()
 
     def clock(self) -> float:
@@ -85,6 +88,7 @@ class Bench:
         settings = replace(self.settings, epochs=epochs)
         training_set = dataclasses.replace(self.training_set, settings=settings)
         with (
+            mock.patch.object(Tagger, "export"),
             mock.patch.object(trainer, "evaluate", evaluate),
             mock.patch.object(TrainingSet, "read", return_value=training_set),
             TemporaryDirectory() as folder,
@@ -96,7 +100,7 @@ class Bench:
     def theirs(self, seed: int, epochs: int = EPOCHS) -> Curve:
         curve: Curve = []
         settings, record = self.settings, self.recorder(curve)
-        featuriser = Featuriser(self.vocabulary, settings, self.domain, "cpu")
+        featuriser = (tagger := Tagger(self.vocabulary, settings, self.domain, "cpu")).featuriser
 
         def ids(example):
             return torch.tensor([featuriser.token_ids.get(t, 0) for t in example.sentence.tokens])
@@ -106,20 +110,17 @@ class Bench:
             return [tags for batch in batches for tags in model.tag(list(map(ids, batch)))]
 
         torch.manual_seed(seed)
-        pairs = [
-            (ids(each), targets(featuriser, [each])[0][0]) for each in self.training_set.examples
-        ]
+        pairs = [(ids(each), targets(tagger, [each])[0][0]) for each in self.training_set.examples]
         sizes = len(self.vocabulary.tokens), 2 * len(self.vocabulary.labels) + 1
         model = PlainTagger(*sizes, settings.decoder, settings.embedding_size, settings.hidden)
         model.to(self.device)
-        optimiser = torch.optim.Adam(model.parameters(), settings.learning_rate)
+        optimiser = torch.optim.Adam(model.parameters(), settings.learning_rate, fused=True)
         rng = random.Random(seed)
         for _ in range(epochs):
-            rng.shuffle(pairs)
             model.train()
-            for k in range(0, len(pairs), 32):
+            for batch in shuffled_batches(pairs, lambda pair: len(pair[0]), 32, rng):
                 optimiser.zero_grad()
-                model.loss(*map(list, zip(*pairs[k : k + 32], strict=True))).backward()
+                model.loss(*map(list, zip(*batch, strict=True))).backward()
                 torch.nn.utils.clip_grad_norm_(model.parameters(), settings.clip)
                 optimiser.step()
             model.eval()
@@ -127,13 +128,17 @@ class Bench:
         return curve
 
 
+def curves(work: Path, decoder: str, device: str, side: str) -> np.ndarray:
+    torch.set_flush_denormal(True)
+    train = getattr(Bench(work, decoder, device), side)
+    train(0, epochs=1)  # Loads the libraries and the compiled kernels.
+    return np.mean([train(seed) for seed in SEEDS], axis=0)
+
+
 def main(work: Path, device: str, decoders: list[str]) -> None:
-    torch.set_num_threads(1)
     for decoder in decoders or ["softmax", "crf", "focus"]:
-        bench = Bench(work, decoder, device)
-        for warm_up in (bench.ours, bench.theirs):
-            warm_up(0, epochs=1)  # Loads the libraries and the compiled kernels.
-        runs = np.mean([(bench.ours(seed), bench.theirs(seed)) for seed in SEEDS], axis=0)
+        sides = ("ours", "theirs")
+        runs = np.array([in_own_process(curves, work, decoder, device, side) for side in sides])
         best, epoch = runs[:, :, 1].max(axis=1), runs[:, -1, 0] / EPOCHS
         print(f"{decoder}: best F1 in {EPOCHS} epochs {best[0]:.1f}, plain {best[1]:.1f}")
         reached = [next(seconds for seconds, f1, _ in run if f1 >= min(best)) for run in runs]

@@ -1,9 +1,11 @@
 """Timing a whole process on one thread."""
 
+import multiprocessing
 import os
 import resource
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,3 +37,10 @@ def timed(*command: object, output: Path = Path(os.devnull)) -> Timed:
     return Timed(
         time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
     )
+
+
+def in_own_process[T](function: Callable[..., T], *arguments: object) -> T:
+    """Call a function in a new process on one thread, whose caches no other side has filled."""
+    os.environ.update(ONE_THREAD)
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, arguments)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from slu.kaldi.nbest import Hypothesis
 
 # SLURP's reference values and its recogniser both write "today 's".
 _CLITIC = re.compile(r"(?<=\w)'(?:s|m|d|ll|re|ve)\b")
+_AUDIO = "audio/slurp_real"
 _ONE_BEST = "experiments/predictions/multi_slurp_hermit_predictions.jsonl"
 
 
@@ -41,24 +42,35 @@ def _turn(row: dict[str, Any]) -> Turn:
     return Turn(key, key, text, items, tags=tag_text(text, spans))
 
 
-def _recordings(root: Path) -> Iterator[Turn]:
-    """Yield a turn for each test recording that has a 1-best. With no such file, each sentence."""
-    rows = _rows(root / "dataset/slurp/test.jsonl")
-    if not (root / _ONE_BEST).exists():
-        yield from map(_turn, rows)
-        return
-    one_best = {row["file"]: row["text"] for row in _rows(root / _ONE_BEST)}
+def _spoken(root: Path, rows: Iterable[dict[str, Any]], one_best: dict[str, str]) -> list[Turn]:
+    """Return a turn for each recording that has a 1-best, or if none has, that is there."""
+    turns, has_audio = [], (root / _AUDIO).is_dir()
     for row in rows:
         turn = _turn(row)
-        for name in (each["file"] for each in row["recordings"] if each["file"] in one_best):
-            hyps = {"given": [Hypothesis(one_best[name])]}
-            yield replace(turn, key=f"{turn.key}-{Path(name).stem}", hyps=hyps)
+        for name in (each["file"] for each in row.get("recordings", ())):
+            path = (root / _AUDIO / name).absolute()
+            own = replace(turn, key=f"{turn.key}-{path.stem}")
+            if has_audio:
+                own.wav = str(path)
+            if name in one_best:
+                turns.append(replace(own, hyps={"given": [Hypothesis(one_best[name])]}))
+            elif not one_best and path.is_file():
+                turns.append(own)
+    return turns
+
+
+def _set(root: Path, name: str) -> list[Turn]:
+    """Return a set's recordings, or where there is nothing of them, its sentences."""
+    rows, one_best = list(_rows(root / f"dataset/slurp/{name}.jsonl")), {}
+    if name == "test" and (root / _ONE_BEST).exists():
+        one_best = {row["file"]: row["text"] for row in _rows(root / _ONE_BEST)}
+    return _spoken(root, rows, one_best) or list(map(_turn, rows))
 
 
 def _few_shot(sets: dict[str, list[Turn]], path: Path) -> dict[str, list[Turn]]:
     """Train on the listed rows alone. Sentences of any other scenario then mean nothing."""
     keys = {f"{int(line):05}" for _, line in read_lines(path)}
-    train = [turn for turn in sets["train"] if turn.key in keys]
+    train = [turn for turn in sets["train"] if turn.speaker in keys]
 
     def scenario(turn: Turn) -> str:
         return turn.meaning.items[0].act.partition("_")[0]
@@ -78,14 +90,13 @@ def _few_shot(sets: dict[str, list[Turn]], path: Path) -> dict[str, list[Turn]]:
 
 def read(root: Path, shots: str = "") -> Corpus:
     """Read the corpus. `shots` names a file in it that lists the ids of the rows to train on."""
-    own = root / "dataset/slurp/train.jsonl"
     try:
-        rows = _rows(own if own.exists() else root / "massive/en-US.jsonl")
-        sets = {
-            "train": [_turn(row) for row in rows if row.get("partition", "train") == "train"],
-            "valid": list(map(_turn, _rows(root / "dataset/slurp/devel.jsonl"))),
-            "test": list(_recordings(root)),
-        }
+        if (root / "dataset/slurp/train.jsonl").exists():
+            train = _set(root, "train")
+        else:
+            rows = _rows(root / "massive/en-US.jsonl")
+            train = [_turn(row) for row in rows if row["partition"] == "train"]
+        sets = {"train": train, "valid": _set(root, "devel"), "test": _set(root, "test")}
     except KeyError as error:
         raise InputError(f"{root}: a row lacks the field {error}.") from None
     return Corpus("en", _few_shot(sets, root / shots) if shots else sets)

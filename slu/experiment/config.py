@@ -12,7 +12,7 @@ from slu.asr.settings import AsrSettings
 from slu.errors import InputError, suggest
 from slu.graph.settings import InputSettings
 from slu.packed.systems import KINDS, refuse_unused
-from slu.report.settings import Published
+from slu.report.settings import Published, Rung
 from slu.schema import Count, Positive, Settings, convert, read_yaml
 from slu.tagging.settings import EmbeddingSettings
 
@@ -62,6 +62,7 @@ class Config(Settings, frozen=True):
     embeddings: EmbeddingSettings = EmbeddingSettings()
     asr: AsrSettings = msgspec.field(default_factory=AsrSettings)
     published: list[Published] = []
+    summary: list[Rung] = []
 
     def system(self, name: str) -> System:
         """Return a catalogue entry, laid over its `base` entries and its kind's defaults."""

@@ -162,6 +162,7 @@ def settings_files(run: Run) -> dict[str, object]:
         command=run.options.command(),
         packable=run.known_inputs(config.pack_inputs, "pack_inputs") or list(run.graph_sets),
         published=[row for row in config.published if row.options.items() <= options.items()],
+        summary=config.summary,
     )
     return {
         **{f"input.{name}": run.inputs[name] for name in run.graph_sets},

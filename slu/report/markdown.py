@@ -119,6 +119,25 @@ def _recognition(results: Results) -> Iterator[str]:
     yield from _table(["Input", "Set", "WER", "Oracle WER", "CER"], rows)
 
 
+def _summary(results: Results) -> Iterator[str]:
+    """Show the steps that this run has, on the last of the sets that chose nothing."""
+    name = max((row.set for row in results.rows if row.set != "valid"), default="")
+    rows = {(row.system, row.input): row for row in results.rows if row.set == name}
+    errors = {e.input: f"{e.character_rate:.1f}" for e in results.recognition if e.set == name}
+    lines = [
+        [
+            each.title,
+            errors.get(each.input, ""),
+            *(f"{row.means[m]:.1f}" for m in ("f1", "accuracy")),
+        ]
+        for each in results.settings.summary
+        if (row := rows.get((each.system, each.input)))
+    ]
+    if lines:
+        yield from (f"## Step by step, on {name}", "")
+        yield from _table(["Step", "CER", "F1", "Accuracy"], lines)
+
+
 def _warnings(results: Results) -> Iterator[str]:
     yield from ("## Warnings", "")
     rows = [
@@ -179,3 +198,4 @@ def markdown(results: Results) -> Iterator[str]:
         yield from _set_section(results, name)
     if results.recognition:
         yield from _recognition(results)
+    yield from _summary(results)

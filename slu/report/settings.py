@@ -19,6 +19,14 @@ class Published(Settings, frozen=True):
     options: dict[str, str] = {}
 
 
+class Rung(Settings, frozen=True):
+    """A row of the summary: what is added, and the system and input that have it."""
+
+    title: str
+    system: str
+    input: str
+
+
 class ReportSettings(Settings, frozen=True):
     """`packable` are the inputs that a packed model may be for. With none, any may."""
 
@@ -27,6 +35,7 @@ class ReportSettings(Settings, frozen=True):
     command: str = ""
     packable: list[str] = []
     published: list[Published] = []
+    summary: list[Rung] = []
 
 
 class Decode(msgspec.Struct, frozen=True):

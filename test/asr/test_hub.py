@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
@@ -12,10 +13,12 @@ from slu.asr.audio import Audio, read_audio
 from slu.asr.hub import Hub
 from slu.asr.packing import pack_recogniser
 from slu.asr.pretrained import WhisperScorer
-from slu.asr.settings import FeatureSettings, SourceSettings
+from slu.asr.settings import FeatureSettings, SourceSettings, VoiceSettings
 from slu.asr.source import Parts, Source, Tuned
+from slu.asr.synthesis import synthesise
 from slu.domain.ontology import Ontology
 from slu.errors import InputError
+from slu.kaldi.nbest import read_nbest
 
 SIZES = {"layers": 2, "attention_heads": 2, "ffn_dim": 16}
 SIDES = {f"{side}_{name}": n for side in ("encoder", "decoder") for name, n in SIZES.items()}
@@ -219,3 +222,35 @@ def test_pretrained_recognisers_on_real_speech(corpora, tmp_path, name):
     assert hear(Audio.of(np.zeros(16000), 16000)) == [""]
     twice = np.concatenate([yes.samples, np.zeros(140 * yes.rate), yes.samples])
     assert hear(Audio.of(twice, yes.rate))[0] == "yes yes"
+
+
+@pytest.mark.slow
+def test_slurp_takes_the_releases_audio(root, shell, write, tmp_path):
+    said = {"alarm": "wake me at [time : six]", "play": "play some [genre : jazz]"}
+    for name, count in (("train", 8), ("devel", 2), ("test", 2)):
+        rows = [
+            {
+                "slurp_id": 100 * len(name + name[:count]) + n,
+                "scenario": scenario,
+                "action": "set",
+                "sentence_annotation": text,
+                "recordings": [{"file": f"{name}{n}{end}.flac"} for end in ("", "-headset")],
+            }
+            for n, (scenario, text) in enumerate([*said.items()] * (count // 2))
+        ]
+        write(f"slurp/dataset/slurp/{name}.jsonl", "\n".join(map(json.dumps, rows)))
+        for file in (each["file"] for row in rows for each in row["recordings"]):
+            path = write(f"slurp/audio/slurp_real/{file}", "")
+            soundfile.write(path, *synthesise("wake me", "en", VoiceSettings(), file))
+    small = {
+        "asr": {
+            "trainings": {"finetune": {"start": str(saved("ctc", tmp_path / "ctc")), "epochs": 1}},
+            "sources": {"speech": {"beam": 2, "bias_weight": 0.4}},
+        },
+        "systems": ["rule"],
+    }
+    configs = ["--config", "conf/audio.yaml", "--config", write("small.yaml", json.dumps(small))]
+    work = tmp_path / "work"
+    shell(root / "egs/slurp/run.sh", "--corpus", tmp_path / "slurp", *configs, "--work-dir", work)
+    assert len(read_nbest(work / "exp/hyps/speech/test")) == 4
+    assert (work / "exp/model/asr/speech/model/encoder.onnx").exists()
