@@ -51,7 +51,7 @@ def peer(work: Path) -> float:
 
 
 def delays(work: Path) -> list[float]:
-    """Return how long after its closing pause each answer comes, on a clock that skips the waits."""
+    """Return how long after its closing pause each answer comes, on a clock that skips waits."""
     silence = np.zeros(2 * RATE, np.float32)
     samples = np.concatenate([part for each in _recordings(work) for part in (each, silence)])
     waited = 0.0

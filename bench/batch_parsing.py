@@ -1,7 +1,7 @@
 """Usage: python -m bench.batch_parsing SLURP_WORK_DIR
 
-`parse_many` of the test set's distinct hypotheses, against the same encoder in `transformers` with a
-linear head for tags and one for intents, in batches of 64 by length.
+`parse_many` of the test set's distinct hypotheses, against the same encoder in `transformers` with
+a linear head for tags and one for intents, in batches of 64 by length.
 """
 
 import sys

@@ -147,11 +147,15 @@ class Model:
 
         A chunk is 16-bit mono samples as bytes, or an array. `pause` seconds end an utterance.
         """
-        # Loads the recogniser, and shows any fault, before anyone speaks.
-        self.parse(None, context, (np.sin(np.arange(8000) ** 1.2), 16000))
+        parse_items(context)
+        self.warm_up()
         from slu.asr.streaming import answer_each
 
         return answer_each(lambda audio: self.parse(None, context, audio, now), chunks, rate, pause)
+
+    def warm_up(self) -> None:
+        """Load the recogniser and its kernels, so that the first speaker does not wait for them."""
+        self.parse(audio=(np.sin(np.arange(8000) ** 1.2), 16000))
 
     def _answers(
         self, utterances: Iterable[Utterance], now: datetime | None

@@ -2,13 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-import numpy as np
-
 from slu.model import Model
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL_DIR")
+    parser.add_argument("--text", action="store_true", help="leave out the recogniser's")
 
 
 def run(args: Namespace) -> None:
@@ -17,5 +16,5 @@ def run(args: Namespace) -> None:
     text = " ".join([*forms, "a b 1 2"])
     # A listed value, a misheard one, and a word graph.
     list(model.parse_many([text, text[1:], [text, text[1:], text[:-2]]]))
-    if model.hears:
-        model.parse(audio=(np.sin(np.arange(8000) ** 1.2), 16000))
+    if model.hears and not args.text:
+        model.warm_up()

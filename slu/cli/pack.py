@@ -94,4 +94,4 @@ def run(args: Namespace) -> None:
         )
     description.write(args.output)
     if args.compile:
-        dispatch(["compile", str(args.output)])
+        dispatch(["compile", "--text", str(args.output)])

@@ -170,7 +170,7 @@ systems: [system1, system2, system3, system4, learner]
 
 
 @pytest.mark.parametrize(
-    ("recipe", "count"), [("an4", 2), ("coffee", 3), ("navigation", 2), ("trains", 2)]
+    ("recipe", "count"), [("an4", 2), ("coffee", 2), ("navigation", 2), ("trains", 2)]
 )
 def test_every_configuration_of_a_recipe_is_valid(root, recipe, count):
     folder = root / "egs" / recipe / "conf"

@@ -1,9 +1,10 @@
-# A third, larger recogniser joins the word graph.
+# A second recogniser joins the word graph, with the vote that it earns on valid.
 asr:
   sources:
-    whisper_base: {model: openai/whisper-base, beam: 6, bias_weight: [0.3, 0.6, 1]}
+    whisper: {model: openai/whisper-base, beam: 6, bias_weight: [0.6, 1], tuning_utterances: 50}
 
 inputs:
-  whisper_base: {sources: [whisper_base]}
-  three: {sources: [whisper, wav2vec2, whisper_base]}
-pack_inputs: [three]
+  speech: {sources: [speech]}
+  whisper: {sources: [whisper]}
+  both: {sources: [speech, whisper]}
+pack_inputs: [speech, both]
