@@ -6,35 +6,46 @@ corpus:
 
 asr:
   synthesis:
-    general: {sentences: conf/general_zh.yaml, count: 1200, words_a_minute: [170, 240]}
-    general_valid: {sentences: conf/general_zh.yaml, count: 100, words_a_minute: [170, 240], voices: valid}
-    # The recogniser and the LM get sentences of their own, so their errors on train are honest.
-    asr_train: {sentences: corpus, count: 2000, words_a_minute: [170, 240]}
-    train: {words_a_minute: [170, 240], snr: [15, 40]}
+    general: {sentences: characters.yaml, count: 4500, words_a_minute: [170, 240], snr: [15, 45], formants: [0.9, 1.35]}
+    general_valid: {sentences: characters.yaml, count: 60, words_a_minute: [170, 240], voices: valid}
+    # The recogniser and the LMs get sentences of their own, so their errors on train are honest.
+    asr_train: {sentences: corpus, count: 4000, words_a_minute: [170, 240], snr: [15, 45], formants: [0.9, 1.35]}
+    train: {words_a_minute: [170, 240], snr: [15, 40], formants: [0.85, 1.45]}
     valid: {words_a_minute: [170, 240], snr: [15, 40], voices: valid}
     test: {words_a_minute: [170, 240], snr: [15, 40], voices: test}
+  features: {bins: 32}
   trainings:
-    pretrain: {data: [general], valid: general_valid, config: conf/asr_quick.yaml, epochs: 6}
-    finetune: {start: pretrain, data: [asr_train], config: conf/asr_quick.yaml, epochs: 10}
+    pretrain: {data: [general], valid: general_valid, config: conf/asr_ctc.yaml, epochs: 8}
+    finetune: {start: pretrain, data: [asr_train], config: conf/asr_ctc.yaml, epochs: 8}
   lm_data: [asr_train]
-  lm: {epochs: 6}
+  lm: {epochs: 4}
   sources:
-    pretrained: {model: pretrain, ctc_weight: 0.8}
-    finetuned: {model: finetune, ctc_weight: 0.8, lm_weight: [0, 0.3, 0.6], tuning_utterances: 100}
+    # So small a recogniser often drops and adds words by itself, which the trigram may undo.
+    pretrained: {model: pretrain, beam: 5, bias_weight: 1, gap_weight: 0, length_bonus: 2}
+    finetuned: {model: finetune, bias_weight: 0.7, gap_weight: 0, length_bonus: 1}
   rescore: {source: finetuned}
   encoder: finetuned
 
 inputs:
-  pretrained: {sources: [pretrained]}
-  finetuned: {sources: [finetuned]}
-  rescored: {sources: [rescored]}
-pack_inputs: [rescored]
+  pretrained: {sources: [pretrained], nbest: 1}
+  finetuned: {sources: [finetuned], nbest: 1}
+  rescored: {sources: [rescored], nbest: 1}
+  graph: {sources: [rescored]}
+pack_inputs: [graph]
 
 defaults:
-  tagger: {embeddings: none, epochs: 8}
-  linker: {embeddings: none, epochs: 8}
+  tagger: {embeddings: none, epochs: 6}
+  linker: {embeddings: none, epochs: 6, folds: 2}
 
 catalogue:
-  crf_lf_af_ee: {base: crf_lf_ee, acoustic: mean}
+  crf_lf_af_ee: {base: crf_lf_ee, acoustic: mean, inputs: [graph]}
+  linker: {inputs: [transcript, graph]}
 
-systems: [rule, crf_lf_ee, crf_lf_af_ee, linker]
+systems: [crf_lf_ee, crf_lf_af_ee, linker]
+
+summary:
+  - {title: "A pretrained recogniser, and a tagger", system: crf_lf_ee, input: pretrained}
+  - {title: Fine-tuned on the domain, system: crf_lf_ee, input: finetuned}
+  - {title: Rescored by an LSTM, system: crf_lf_ee, input: rescored}
+  - {title: A word graph of the ten best, system: crf_lf_ee, input: graph}
+  - {title: The linker in place of the tagger, system: linker, input: graph}

@@ -4,5 +4,6 @@ corpus:
 asr:
 inputs:
 pack_inputs:
-catalogue: {crf_lf_af_ee: }
+summary:
+catalogue: {crf_lf_af_ee: , linker: {inputs: }}
 systems: [rule, crf_lf_ee, linker]
