@@ -35,6 +35,8 @@ log = logging.getLogger(__name__)
 
 FILE = "source.json"
 _FRAMES_A_SECOND = 100
+# A stronger bias must save this share of the errors, since it also bends speech outside the domain.
+_CAUTION = 0.05
 
 
 class Parts(NamedTuple):
@@ -213,7 +215,7 @@ class Source:
                 for pieces, text in examples
             ).rate
             log.info("%.2f%% character errors with %s", rate, weights)
-            return -rate
+            return -rate * (1 + _CAUTION * weights["bias"])
 
         self.weights = coordinate_ascent(accuracy, self.weights, self.settings.choices())
         log.info("chose %s", self.weights)

@@ -75,16 +75,16 @@ class Candidate:
         """Tell whether the two share words on the likeliest path that mentions both.
 
         A reading or a spelling is mentioned only on the paths that have its very words, so it is
-        also compared with a mention on another path. A value with no words of its own rests on
-        those of the same value under another act.
+        also compared with a mention on another path. So are two values of one slot. A value
+        with no words of its own rests on those of the same value under another act.
         """
         if self.item.value and self.item[1:] == other.item[1:] and not (self.best and other.best):
             return True
         for path, one in self.mentions.items():
             if two := other.mentions.get(path):
                 return one.overlaps(two)
-        is_searched = self.searched or other.searched
-        return bool(is_searched and self.best and other.best and self.best.overlaps(other.best))
+        are_rivals = self.searched or other.searched or self.item.slot == other.item.slot
+        return bool(are_rivals and self.best and other.best and self.best.overlaps(other.best))
 
     def is_whole(self, others: Sequence["Candidate"]) -> bool:
         """Tell whether other candidates take whatever this one cuts off a number."""

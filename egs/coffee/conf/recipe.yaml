@@ -8,7 +8,6 @@ corpus:
     `test` is real speech. `valid` picks every weight. It is synthesised, in rooms and in noise that
     is not the benchmark's, from the text sentences with other values.
 
-defaults:
-  linker: {embeddings: none, epochs: 15}
-
 systems: [linker]
+catalogue:
+  linker: {base: pretrained_linker, epochs: 4}
