@@ -97,7 +97,9 @@ def start_classes(tagger: Tagger, training_set: TrainingSet) -> None:
     covered = [topic for topic, is_own in zip(general, own, strict=True) if is_own]
     log.info("topics of general talk that the domain covers: %s", ", ".join(covered) or "none")
     kept = [each for each, keep in zip(outside, is_kept, strict=True) if keep]
-    training_set.background = Background(kept, training_set.domain, training_set.simulator)
+    training_set.background = Background(
+        kept, training_set.domain, training_set.simulator, examples
+    )
     training_set.similar = cache(tagger.network.encoder.similar)
     training_set.names = [
         Example("", spoken(_name(kind)), [], list(kind), teaches="classes")
