@@ -1,5 +1,5 @@
 # A recogniser with CTC alone, which learns synthesised speech in a few minutes. Its learning rate
-# falls to nothing over the 4,000 steps of egs/navigation's fine-tuning.
+# falls over 1,200 steps, the length of egs/navigation's fine-tuning, and then starts again lower.
 normalize: global_mvn
 encoder: conformer
 encoder_conf:
@@ -20,5 +20,5 @@ batch_bins: 2200
 optim: adamw
 optim_conf: {lr: 0.004, betas: [0.9, 0.98], weight_decay: 0.05, fused: true}
 scheduler: CosineAnnealingWarmupRestarts
-scheduler_conf: {first_cycle_steps: 4000, warmup_steps: 150, max_lr: 0.004, min_lr: 0.0001, gamma: 0.3}
+scheduler_conf: {first_cycle_steps: 1220, warmup_steps: 100, max_lr: 0.004, min_lr: 0.0001, gamma: 0.3}
 keep_nbest_models: [1, 2]

@@ -3,7 +3,7 @@ language: zh
 acts: [inform, deny, request, start, stop, confirm]
 ignore: [courtesy]
 
-generate: {train: 1200, valid: 300, dev: 0, test: 400}
+generate: {train: 1200, valid: 300, dev: 0, test: 400, seed: 2}
 
 slots:
   origin: {values: lexicon/places.txt}

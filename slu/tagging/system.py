@@ -28,6 +28,9 @@ _CONFIDENCES = [step / 20 for step in range(4, 15)]
 # Tuned on single sentences, a tagger gives a slot's best value from this posterior up. Of two
 # recognisers that disagree, neither reaches a half.
 _BEST_VALUE = 0.4
+# A value that is tagged on paths with this share of the posterior counts, however unsure its tags.
+# So every span of a lone path counts, as in the paper, and unlikely rivals do not change that.
+_AGREEMENT = 0.9
 _SHARPNESSES = [0.25, 0.5, 0.75, 1.0, 1.5]
 
 
@@ -113,6 +116,7 @@ class TaggerSystem:
         weights = [max(path.probability, 1e-300) ** parameters["sharpness"] for path in paths]
         mass = sum(weights)
         posteriors: dict[Item, float] = defaultdict(float)
+        shares: dict[Item, float] = defaultdict(float)
         evidence: dict[Item, str] = {}
         for path, weight in zip(paths, weights, strict=True):
             best: dict[Item, float] = {}
@@ -123,9 +127,9 @@ class TaggerSystem:
                         evidence.setdefault(item, words)
             for item, probability in best.items():
                 posteriors[item] += probability * weight / mass
-        # With one path, every tagged span counts, as in the paper.
+                shares[item] += weight / mass
         kept = {item for item, p in posteriors.items() if p >= parameters["confidence"]}
-        kept |= evidence.keys() if len(paths) == 1 else set()
+        kept |= {item for item in evidence if shares[item] >= _AGREEMENT}
         least = parameters.get("best_value", math.inf)
         for item in sorted(evidence, key=posteriors.__getitem__, reverse=True):
             is_alone = all(other.label != item.label for other in kept)

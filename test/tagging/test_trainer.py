@@ -16,7 +16,7 @@ from slu.tagging import bilm
 from slu.tagging.examples import hypothesis_spans
 from slu.tagging.features import lexicon_features
 from slu.tagging.settings import EmbeddingSettings, TaggerSettings
-from slu.tagging.system import TaggerSystem
+from slu.tagging.system import DEFAULTS, TaggedPath, TaggerSystem, Vote
 from slu.tagging.trainer import train
 from slu.tagging.word2vec import read_vectors
 
@@ -40,6 +40,20 @@ def test_each_decoder_learns_spans_and_classes(training, tmp_path, decoder, devi
         r.items for r in parses
     ]
     assert system.understand([Utterance("u", WordGraph.from_tokens([]))], {})[0].items == []
+
+
+def test_an_unlikely_rival_path_does_not_take_a_value_away(training, tmp_path):
+    train(replace(SMALL, epochs=1), training, tmp_path / "network1")
+    system = TaggerSystem(SMALL, training.domain, tmp_path, "cpu")
+    thai = Item("inform", "food", "thai")
+
+    def kept(share):
+        top = TaggedPath(share, "thai", [], [], [Vote(thai, "thai", 0.3)])
+        rival = TaggedPath(1 - share, "tie", [], [], [])
+        return [scored.item for scored in system.decide([top, rival], DEFAULTS)]
+
+    assert kept(0.99) == [thai]
+    assert kept(0.6) == []
 
 
 @pytest.mark.parametrize("decoder", ["crf", "focus"])

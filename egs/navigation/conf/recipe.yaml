@@ -9,24 +9,27 @@ asr:
     general: {sentences: characters.yaml, count: 4500, words_a_minute: [170, 240], snr: [15, 45], formants: [0.9, 1.35]}
     general_valid: {sentences: characters.yaml, count: 60, words_a_minute: [170, 240], voices: valid}
     # The recogniser and the LMs get sentences of their own, so their errors on train are honest.
-    asr_train: {sentences: corpus, count: 4000, words_a_minute: [170, 240], snr: [15, 45], formants: [0.9, 1.35]}
-    train: {words_a_minute: [170, 240], snr: [15, 40], formants: [0.85, 1.45]}
+    asr_train: {sentences: corpus, count: 2000, words_a_minute: [170, 240], snr: [15, 45], formants: [0.9, 1.35]}
+    train: {words_a_minute: [170, 240], snr: [3, 30], formants: [0.85, 1.45]}
     valid: {words_a_minute: [170, 240], snr: [15, 40], voices: valid}
     test: {words_a_minute: [170, 240], snr: [15, 40], voices: test}
   features: {bins: 32}
   trainings:
     pretrain: {data: [general], valid: general_valid, config: conf/asr_ctc.yaml, epochs: 8}
-    finetune: {start: pretrain, data: [asr_train], config: conf/asr_ctc.yaml, epochs: 8}
+    finetune: {start: pretrain, data: [asr_train], config: conf/asr_ctc.yaml, epochs: 6}
+    scratch: {data: [asr_train], config: conf/asr_ctc.yaml, epochs: 6}
   lm_data: [asr_train]
   lm: {epochs: 4}
   sources:
     # So small a recogniser often drops and adds words by itself, which the trigram may undo.
+    scratch: {model: scratch, beam: 5, bias_weight: 1, gap_weight: 0, length_bonus: 2}
     pretrained: {model: pretrain, beam: 5, bias_weight: 1, gap_weight: 0, length_bonus: 2}
     finetuned: {model: finetune, bias_weight: 0.7, gap_weight: 0, length_bonus: 1}
   rescore: {source: finetuned}
   encoder: finetuned
 
 inputs:
+  scratch: {sources: [scratch], nbest: 1}
   pretrained: {sources: [pretrained], nbest: 1}
   finetuned: {sources: [finetuned], nbest: 1}
   rescored: {sources: [rescored], nbest: 1}
@@ -44,8 +47,9 @@ catalogue:
 systems: [crf_lf_ee, crf_lf_af_ee, linker]
 
 summary:
-  - {title: "A pretrained recogniser, and a tagger", system: crf_lf_ee, input: pretrained}
-  - {title: Fine-tuned on the domain, system: crf_lf_ee, input: finetuned}
+  - {title: "A recogniser of the domain's speech alone", system: crf_lf_ee, input: scratch}
+  - {title: A pretrained recogniser alone, system: crf_lf_ee, input: pretrained}
+  - {title: "Pretrained, then fine-tuned", system: crf_lf_ee, input: finetuned}
   - {title: Rescored by an LSTM, system: crf_lf_ee, input: rescored}
   - {title: A word graph of the ten best, system: crf_lf_ee, input: graph}
   - {title: The linker in place of the tagger, system: linker, input: graph}
