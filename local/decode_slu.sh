@@ -17,7 +17,7 @@ model=${args[0]} data=${args[1]}
 
 split_set "$data" "$shard_size"
 for k in "${!shards[@]}"; do
-  queue_step --name decode --cmd "${cmd:-${decode_cmd:-slu job}}" --version 3 \
+  queue_step --name decode --cmd "${cmd:-${decode_cmd:-slu job}}" --version 4 \
     --in "$model" --in "${graphs:-$data/text}" --in "$data/utt2spk" --optional "$data/context" \
     --optional "$data/now" --optional "$encoder" --out "${shards[k]}" -- \
     slu decode ${graphs:+--graphs "$graphs"} ${input:+--input "$input"} \

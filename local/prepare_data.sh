@@ -13,7 +13,7 @@ prepare_corpus() {
   fi
   # wav.scp may point into a corpus that moves along with the recipe.
   [[ $1 == *.y*ml ]] || flags+=(--pinned)
-  queue_step --name data --version 4 "${flags[@]}" --in "$1" --optional "$ontology" --out "$2" -- \
+  queue_step --name data --version 5 "${flags[@]}" --in "$1" --optional "$ontology" --out "$2" -- \
     "${command[@]}"
 }
 

@@ -24,7 +24,7 @@ for ((n = 1; n < ${#args[@]}; n += 2)); do
 done
 [[ $link != true ]] || links=(--link RESULTS.md --link results.json --link report.html)
 
-queue_step --name score --cmd "${cmd:-${decode_cmd:-slu job}}" --version 3 \
+queue_step --name score --cmd "${cmd:-${decode_cmd:-slu job}}" --version 4 \
   --settings "$config" "${inputs[@]}" "${links[@]}" --out "$out" -- \
   slu report ${config:+--config "$config"} "${args[@]}" '{out}'
 finish

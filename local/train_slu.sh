@@ -73,7 +73,7 @@ fi
 
 # train_network OUT_DIR [OPTIONS]   Systems that agree on network_keys can share their networks.
 train_network() {
-  queue_step --name networks "${gpu[@]}" --training --version 7 --settings "$config" "${keys[@]}" \
+  queue_step --name networks "${gpu[@]}" --training --version 8 --settings "$config" "${keys[@]}" \
     "${inputs[@]}" "${network_files[@]/#/--in=}" --in "$vectors" --out "$1" "${back_in[@]}" -- \
     slu train-tagger "${common[@]}" "${back[@]}" "${@:2}" ${vectors:+--vectors "$vectors"} \
     --device '{device}' "$lang" "$train" "$valid" '{out}'

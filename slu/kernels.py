@@ -1,4 +1,8 @@
-"""Numba's compiler, with a cache that many jobs can fill at once."""
+"""Numba's compiler, with a cache that many jobs can fill at once.
+
+Kernels that parse text do without an array's `max`, `sum` and `in`. Loading those imports SciPy,
+which is a sixth of a cold start.
+"""
 
 import hashlib
 from collections.abc import Callable

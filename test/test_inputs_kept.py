@@ -44,7 +44,7 @@ REFUSED = [
 ]
 # These print their results, or write only where nothing is, or keep a backup.
 OTHERS = {"parse", "read-value", "validate", "score", "wer", "compare", "new", "fix", "step"}
-OTHERS |= {"suggest"}
+OTHERS |= {"suggest", "compile"}
 
 
 @pytest.fixture

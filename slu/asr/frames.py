@@ -25,6 +25,7 @@ from slu.asr.automaton import (
     step,
 )
 from slu.domain.text import UNSPACED, fold, tokens
+from slu.graph.arrays import widen
 from slu.kernels import kernel, leaf_kernel
 
 # For each unit of a source's `beam`.
@@ -81,7 +82,7 @@ def _arcs(
             found.append((low, at, score))
             low += 1
         while low < high:
-            byte = np.int64(text[starts[low] + depth])
+            byte = widen(text[starts[low] + depth])
             end = narrow(text, starts, low, high, depth, byte)[1]
             if byte == SPACE and after_space:
                 stack.append((low, end, depth + 1, at, score, True))
@@ -98,7 +99,7 @@ def _written(digest: int, is_spaced: bool, text: Bytes, start: int, end: int) ->
     """Return a text's hash after more bytes, and whether it then ends in a space."""
     for at in range(start, end):
         if text[at] != SPACE or not is_spaced:
-            digest, is_spaced = digest * _PRIME + np.int64(text[at]), text[at] == SPACE
+            digest, is_spaced = digest * _PRIME + widen(text[at]), text[at] == SPACE
     return digest, is_spaced
 
 

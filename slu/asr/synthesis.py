@@ -54,7 +54,9 @@ def synthesise(text: str, language: str, settings: VoiceSettings, key: str = "")
     seed, spelt = int(rng.integers(1 << 30)), _espeak_text(text, language)
     # The choices that are off by default leave the others' draws as they are.
     extra = np.random.default_rng(seed)
-    formants = np.random.default_rng(seed + 1).uniform(*sorted(settings.formants))
+    formants = np.random.default_rng(seed + 1).uniform(
+        min(settings.formants), max(settings.formants)
+    )
     speed /= formants
     if settings.piper and extra.random() < settings.piper_share:
         from slu.asr import piper

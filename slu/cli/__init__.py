@@ -1,6 +1,7 @@
 """The `slu` program. A command is a module here with `add_arguments` and `run`."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -99,6 +100,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0 if argv else 2
     # Tables are millions of small objects with no cycles, which the collector would keep walking.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter())
     logging.basicConfig(handlers=[handler], force=True)

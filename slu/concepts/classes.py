@@ -206,10 +206,10 @@ def find_values(
             matches.append(found[index])
         first[node + 1], closing[node + 1] = len(matches), len(rows)
     table, trails = np.empty((len(rows), 5), np.int32), np.empty((len(matches), 2), np.int32)
-    terms = np.empty((len(rows), 4))
+    terms, known = np.empty((len(rows), 4)), list(named)
     for index, row in enumerate(rows):
         terms[index, 0], terms[index, 1] = scores[index]
-        terms[index, 2], terms[index, 3] = form_scores[row[3]], numbers[row[3]] in named
+        terms[index, 2], terms[index, 3] = form_scores[row[3]], numbers[row[3]] in known
         for column in range(5):
             table[index, column] = row[column]
     for index, match in enumerate(matches):

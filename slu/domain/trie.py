@@ -99,7 +99,7 @@ def _nearest(trie: Trie, cost: Costs, limit: float, excluded: Ints) -> tuple[flo
     size = cost.shape[1]
     rows = np.empty((trie.longest[0] + 1, size + 2), np.float32)
     rows[0] = np.arange(size + 2)
-    found = [0 for _ in range(0)]
+    found, skipped = [0 for _ in range(0)], list(excluded)
     # Most queries are close to a value, and a tight bound makes the scan short.
     tried, best = -1.0, 0.0
     while not found and tried < limit:
@@ -126,7 +126,7 @@ def _nearest(trie: Trie, cost: Costs, limit: float, excluded: Ints) -> tuple[flo
             distance = rows[level, size]
             if least == 0 and last == size and distance <= best:
                 for entry in trie.entries[trie.first[node] : trie.first[node + 1]]:
-                    if entry in excluded:
+                    if entry in skipped:
                         continue
                     if distance < best:
                         best = distance

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from slu.domain.items import Item
 from slu.domain.quantities import FIXED_NOW
 from slu.domain.text import MAX_TOKENS, Token, join, tokenize, too_long
 from slu.graph.wordgraph import WordGraph
+
+# Each candidate of an utterance asks for its text.
+_tokenized = lru_cache(maxsize=16)(tokenize)
 
 
 @dataclass
@@ -42,7 +46,7 @@ class Utterance:
 
     def written(self, path: Sequence[str], language: str) -> tuple[str, list[Token]]:
         """Return a path as text, in the input's spelling if that is known, with its tokens."""
-        units = tokenize(self.text, language)
+        units = list(_tokenized(self.text, language))
         if self.parts:
             units = [part for unit in units for part in self._cut_up(unit)]
         if [unit.text for unit in units] == list(path):

@@ -55,8 +55,10 @@ def describe(marginals: Floats, places: NDArray[np.int64]) -> Floats:
     steps, tags = marginals.shape
     found = np.zeros((len(places), tags // 2, len(FEATURES)), np.float32)
     for row, (start, end) in enumerate(places):
-        outside = marginals[start:end, 0]
-        found[row, :, 4], found[row, :, 5] = 1 - outside.mean(), 1 - outside.max()
+        outside, peak = 0.0, 0.0
+        for t in range(start, end):
+            outside, peak = outside + marginals[t, 0], max(peak, marginals[t, 0])
+        found[row, :, 4], found[row, :, 5] = 1 - outside / (end - start), 1 - peak
         found[row, :, 6] = 1 - marginals[start - 1, 0] if start else -1
         found[row, :, 7] = 1 - marginals[end, 0] if end < steps else -1
         for label in range(tags // 2):

@@ -41,7 +41,7 @@ def refuse_unused(settings: Any, written: Mapping[str, Any], where: str) -> None
 
 KINDS = {
     "rule": Kind(RuleSettings, "slu.linking.rule:RuleSystem", version=4),
-    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=5),
+    "tagger": Kind(TaggerSettings, "slu.tagging.system:TaggerSystem", version=6),
     "concepts": Kind(ConceptSettings, "slu.concepts.system:ConceptSystem", version=5),
-    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=10),
+    "linker": Kind(LinkerSettings, "slu.linking.system:LinkerSystem", version=11),
 }

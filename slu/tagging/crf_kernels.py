@@ -14,6 +14,14 @@ type Ints = NDArray[np.int64]
 
 
 @fast_kernel
+def _dot(left: NDArray[np.float64], right: NDArray[np.float64]) -> float:
+    total = 0.0
+    for j in range(len(left)):
+        total += left[j] * right[j]
+    return total
+
+
+@fast_kernel
 def forward_backward(
     emissions: Floats, transitions: Floats, lengths: Ints
 ) -> tuple[float, Floats, Floats]:
@@ -26,7 +34,9 @@ def forward_backward(
     total = 0.0
     for row, length in enumerate(lengths):
         for t in range(length):
-            peak = emissions[row, t].max()
+            peak = emissions[row, t, 0]
+            for j in range(size):
+                peak = max(peak, emissions[row, t, j])
             for j in range(size):
                 emit[t, j] = np.exp(emissions[row, t, j] - peak)
                 alpha[t, j] = 0.0 if t else moves[size, j]
@@ -34,11 +44,10 @@ def forward_backward(
                 weight = alpha[t - 1, i]
                 for j in range(size):
                     alpha[t, j] += weight * moves[i, j]
-            alpha[t] *= emit[t]
-            norms[t] = alpha[t].sum()
-            alpha[t] /= norms[t]
+            norms[t] = _dot(alpha[t], emit[t])
+            alpha[t] *= emit[t] / norms[t]
             total += peak + np.log(norms[t])
-        last = (alpha[length - 1] * moves[:size, size]).sum()
+        last = _dot(alpha[length - 1], moves[:size, size])
         total += np.log(last)
         beta[:] = moves[:size, size] / last
         pairs[:size, size] += alpha[length - 1] / last
@@ -71,7 +80,10 @@ def viterbi(emissions: Floats, transitions: Floats, lengths: Ints) -> Ints:
             best[t] += emissions[row, t]
         following = size
         for t in range(length - 1, -1, -1):
-            following = tags[row, t] = np.argmax(best[t] + transitions[:size, following])
+            scores, choice = best[t] + transitions[:size, following], 0
+            for j in range(size):
+                choice = j if scores[j] > scores[choice] else choice
+            following = tags[row, t] = choice
     return tags
 
 

@@ -18,6 +18,8 @@ from slu.tagging.settings import NetworkSettings
 SETTINGS, VOCABULARY, ENCODER = "settings.json", "vocabulary.json", "encoder"
 WEIGHTS, EXPORT = "weights.safetensors", "network.onnx"
 _TOKENS_PER_BATCH = 2048
+# A larger batch of an encoder's activations leaves the processor's cache, and is slower.
+_TOKENS_IN_CACHE = 160
 
 
 class Prediction(NamedTuple):
@@ -53,8 +55,11 @@ def read_settings(directory: Path) -> NetworkSettings:
 class Predictor:
     """A network as a graph, with what makes its input."""
 
-    def __init__(self, featuriser: Featuriser, graph: Graph) -> None:
+    def __init__(
+        self, featuriser: Featuriser, graph: Graph, budget: int = _TOKENS_PER_BATCH
+    ) -> None:
         self.featuriser, self.graph, self.vocabulary = featuriser, graph, featuriser.vocabulary
+        self.budget = budget
 
     @staticmethod
     def load(directory: Path, domain: Domain, device: str = "cpu") -> "Predictor":
@@ -64,7 +69,8 @@ class Predictor:
 
             pieces = Pieces.load(directory / ENCODER, bool(vocabulary.prototypes))
         featuriser = Featuriser(vocabulary, settings, domain, pieces)
-        return Predictor(featuriser, Session(directory / EXPORT, device))
+        budget = _TOKENS_IN_CACHE if settings.encoder and device == "cpu" else _TOKENS_PER_BATCH
+        return Predictor(featuriser, Session(directory / EXPORT, device), budget)
 
     def search(self, lengths: Any, beam: int, outputs: Sequence[Any]) -> list[NDArray[Any]]:
         """Turn the graph's outputs into the fields of `Prediction`, padded."""
@@ -96,7 +102,7 @@ def predict(
 ) -> list[Prediction]:
     """Average the predictions of networks that share their labels. No sentence may be empty."""
     found, lengths = {}, [len(sentence.tokens) for sentence in sentences]
-    for indices in by_length(lengths):
+    for indices in by_length(lengths, members[0].budget):
         chosen = [sentences[k] for k in indices]
         batches = [member.featuriser.batch(chosen) for member in members]
         outputs = [each.decode(b, beam) for each, b in zip(members, batches, strict=True)]

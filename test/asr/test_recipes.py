@@ -40,10 +40,13 @@ def test_navigation_runs_all_thirteen_stages(
     fewer = """
 asr:
   synthesis: {general: {count: 8}, general_valid: {count: 4}, asr_train: {count: 16}}
+  trainings: {scratch: }
+  sources: {scratch: }
   shard_size: 4
   feature_shard_size: 10
-pack_inputs: [rescored]
 systems: [crf_lf_af_ee]
+inputs: {scratch: }
+summary: [{title: All of it, system: crf_lf_af_ee, input: graph}]
 """
     work = tmp_path / "工作 dir"
     words = [root / "run.sh", "--corpus", recipe / "domain.yaml", "--work-dir", work, "--nj", 1]
@@ -52,7 +55,7 @@ systems: [crf_lf_af_ee]
     first = shell(*words)
     assert all("making" in each for each in re.split(r"Stage \d+", first.stderr)[1:])
     assert all(
-        name in first.stdout for name in ("pretrained", "finetuned", "rescored", "crf_lf_af_ee")
+        name in first.stdout for name in ("pretrained", "finetuned", "rescored", "All of it")
     )
     again = shell(*words).stderr
     assert "making" not in again
@@ -64,7 +67,7 @@ systems: [crf_lf_af_ee]
 
     # The packed model, moved elsewhere, hears what the recipe heard.
     recordings = read_table(work / "data/test/wav.scp")
-    details = work / "exp/slu/crf_lf_af_ee/seed1/decode_rescored/test/details.jsonl"
+    details = work / "exp/slu/crf_lf_af_ee/seed1/decode_graph/test/details.jsonl"
     expected = list(map(json.loads, details.read_text().splitlines()))
     model = shutil.move(work / "exp/model", tmp_path / "model")
     shutil.rmtree(work / "exp")

@@ -16,7 +16,7 @@ def test_values_come_back_as_written(write, tmp_path):
     slots += "  d: {type: time, range: [09:00, 17:30]}\n  e: {type: code, pattern: '[A-C]{2}'}\n"
     path = write("o.yaml", f"language: no\npronunciations: lexicon.txt\nslots:\n{slots}")
     ontology = Ontology.load(path)
-    assert ontology.language == "no"
+    assert ontology.language == "nb"
     assert list(ontology.slots["a"].values) == AWKWARD
     assert ontology.slots["b"].values[:2] == ("v0", "v1")
     ontology.save(tmp_path / "lang")

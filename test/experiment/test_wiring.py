@@ -42,6 +42,8 @@ CHANGES = {
     "corpus.note": "corpus: {note: hello}",
     "inputs": "inputs: {mine: {sources: [own]}}",
     "pack_inputs": "pack_inputs: [hub]",
+    "pack_weights": "pack_weights: false",
+    "summary": "summary: [{title: a, system: linker, input: own}]",
     "shard_size": "shard_size: 1",
     "catalogue": "catalogue: {linker: {hidden: 3}}",
     "defaults": "defaults: {linker: {hidden: 3}}",

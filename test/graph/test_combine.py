@@ -121,7 +121,8 @@ def test_tuning_trusts_the_better_source():
         "poor": {key: [Hypothesis("a x")] for key in texts},
         "good": {key: [Hypothesis("a b")] for key in texts},
     }
-    assert tune_weights(texts, sources, InputSettings(), Pronouncer("en")).weights["good"] > 1
+    weights = tune_weights(texts, sources, InputSettings(), Pronouncer("en")).weights
+    assert weights["good"] > weights["poor"]
 
 
 def test_limits_are_named():

@@ -64,7 +64,8 @@ def test_make_graphs_covers_the_set_and_records_its_weights(cli, write, tmp_path
     assert cli("make-graphs", *options, lang, data, out)[0] == 0
     assert cli("best-path", out, "-")[1] == "u1 two beers\nu2 tea\nu3\n"
     assert read_table(out / "text") == {"u1": "Two Bears", "u2": "Tea!", "u3": ""}
-    assert json.loads((out / "settings.json").read_text())["weights"]["good"] > 1
+    weights = json.loads((out / "settings.json").read_text())["weights"]
+    assert weights["good"] > weights["poor"]
     long = write("long", f"u1 {'a ' * 1001}\nu2 tea\n")
     write("set/hyps/poor/text", f"u1-1 {'a ' * 1001}\nu2-1 tea\n")
     assert "u1 counts as empty" in cli("make-graphs", lang, data, out)[2]

@@ -48,9 +48,8 @@ def test_each_setting_changes_the_graph(name, sources):
 
 def test_tuning_changes_the_weights(sources):
     settings = InputSettings(tune_weights=True)
-    assert (
-        tune_weights({"u": "food"}, sources(settings), settings, Pronouncer("en")).weights["b"] > 1
-    )
+    weights = tune_weights({"u": "food"}, sources(settings), settings, Pronouncer("en")).weights
+    assert weights["b"] > weights["a"]
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from slu.tagging.examples import hypothesis_spans
 from slu.tagging.features import lexicon_features
 from slu.tagging.settings import EmbeddingSettings, TaggerSettings
 from slu.tagging.system import DEFAULTS, TaggedPath, TaggerSystem, Vote
+from slu.tagging.tagger import Tagger
 from slu.tagging.trainer import train
 from slu.tagging.word2vec import read_vectors
 
@@ -136,7 +137,7 @@ def test_word2vec_files_start_the_embeddings_and_add_unseen_words(training, writ
         training,
         tmp_path / "network1",
     )
-    tagger = TaggerSystem(SMALL, training.domain, tmp_path, "cpu").ensemble.members[0]
+    tagger = Tagger.load(tmp_path / "network1", training.domain)
     table = tagger.network.encoder.inputs.tokens.weight.detach()
     for word, vector in vectors.items():
         np.testing.assert_allclose(table[tagger.featuriser.token_ids[word]], vector, atol=1e-5)

@@ -10,9 +10,9 @@ asr:
     general_valid: {sentences: characters.yaml, count: 60, words_a_minute: [170, 240], voices: valid}
     # The recogniser and the LMs get sentences of their own, so their errors on train are honest.
     asr_train: {sentences: corpus, count: 2000, words_a_minute: [170, 240], snr: [15, 45], formants: [0.9, 1.35]}
-    train: {words_a_minute: [170, 240], snr: [3, 30], formants: [0.85, 1.45]}
-    valid: {words_a_minute: [170, 240], snr: [15, 40], voices: valid}
-    test: {words_a_minute: [170, 240], snr: [15, 40], voices: test}
+    train: {words_a_minute: [170, 240], snr: [2, 14], formants: [0.85, 1.45]}
+    valid: {words_a_minute: [170, 240], snr: [2, 14], voices: valid}
+    test: {words_a_minute: [170, 240], snr: [2, 14], voices: test}
   features: {bins: 32}
   trainings:
     pretrain: {data: [general], valid: general_valid, config: conf/asr_ctc.yaml, epochs: 8}
