@@ -134,7 +134,8 @@ def settings_files(run: Run) -> dict[str, object]:
     if asr.trainings or asr.sources:
         files |= {"features": replace(asr.features, speeds=(1.0,)), "features_sp": asr.features}
     for name, each in asr.trainings.items():
-        files[f"training.{name}"] = replace(each, config=str(run.resolve_shared(each.config)))
+        config = str(run.resolve_shared(each.config)) if run.is_espnet(name) else each.config
+        files[f"training.{name}"] = replace(each, config=config)
     if asr.lm:
         files["lm"] = replace(asr.lm, config=str(run.resolve_shared(asr.lm.config)))
     rescore = asr.rescore and RescoreSettings(asr.rescore.source, asr.rescore.given)
