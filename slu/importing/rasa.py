@@ -35,6 +35,14 @@ class _Block(msgspec.Struct):
         lines = (line.strip() for line in (self.examples or "").splitlines())
         return [line[1:].strip() for line in lines if line.startswith("-")]
 
+    def unread(self) -> Iterator[str]:
+        """Say what Rasa skips too."""
+        if not (self.intent or self.synonym or self.lookup or self.regex):
+            yield f"a block that is no intent, synonym, lookup or regex, with {self.texts()[:1]},"
+        for line in self.examples.splitlines() if isinstance(self.examples, str) else ():
+            if line.strip()[:1] not in ("", "-"):
+                yield f"the example '{line.strip()}', which has no dash before it,"
+
 
 def claims(document: dict[str, Any]) -> bool:
     return "nlu" in document
@@ -45,8 +53,9 @@ def _slot(marks: Sequence[Mark], lookup: Sequence[str], synonyms: dict[str, str]
     forms: dict[str, list[str]] = defaultdict(list)
     for words, meant in [*((each, None) for each in lookup), *((m.words, m.value) for m in marks)]:
         forms[meant or synonyms.get(words.lower(), words)].append(words)
+    by_key = {each.lower(): forms[each] for each in forms}
     for words, meant in synonyms.items():
-        forms.get(meant, []).append(words)
+        by_key.get(meant.lower(), []).append(words)
     if all(re.fullmatch(r"-?([1-9]\d*|0)(\.\d+)?", each) for each in forms):
         return SlotFile(list(forms), type="number")
     known = {synonyms.get(each.lower(), each).lower() for each in lookup}
@@ -80,6 +89,8 @@ def read(documents: Sequence[dict[str, Any]], draft: Draft) -> None:
     marks: dict[str, list[Mark]] = defaultdict(list)
     lookups: dict[str, list[str]] = defaultdict(list)
     for block in blocks:
+        for part in block.unread():
+            draft.note(f"{part} is left out")
         if block.regex:
             draft.note(f"the regex {block.regex} is left out. A slot may have a type or a pattern")
         elif block.lookup:
@@ -89,8 +100,12 @@ def read(documents: Sequence[dict[str, Any]], draft: Draft) -> None:
             for mark in (piece for piece in pieces if isinstance(piece, Mark)):
                 marks[plain_name(mark.label.slot or "")].append(mark)
             draft.add("".join(_template(pieces, draft)), map(Item, names))
-    for name, own in marks.items():
-        draft.slot(name, _slot(own, lookups.pop(name, ()), synonyms))
+    slots = {name: _slot(own, lookups.pop(name, ()), synonyms) for name, own in marks.items()}
+    for name, slot in slots.items():
+        draft.slot(name, slot)
+    held = {each.lower() for slot in slots.values() for each in slot.values}
+    for name in dict.fromkeys(each for each in synonyms.values() if each.lower() not in held):
+        draft.note(f"the synonyms of {name} are left out, as no entity has that value")
     for name in lookups:
         draft.note(f"the lookup table {name} is left out, as no example has that entity")
     for name in ("stories", "rules", "responses", "forms"):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from slu.corpora.markup import Mark, snips
 from slu.domain.items import DEFAULT_ACT, Item
 from slu.domain.ontology import SlotFile
+from slu.errors import InputError
 from slu.importing.draft import Draft, forms_of, listed, literal, value
 from slu.schema import convert
 
@@ -117,6 +118,9 @@ def _sentences(
 
 
 def read(documents: Sequence[dict[str, Any]], draft: Draft) -> None:
+    for each in documents:
+        if "type" in each and not claims(each):
+            raise InputError(f"a Snips document has the type {each['type']}, not intent or entity.")
     entities: dict[str, _Entity] = {}
     sentences = list(_sentences(documents, entities))
     said: dict[tuple[str, str], list[str]] = {}

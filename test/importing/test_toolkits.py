@@ -176,3 +176,27 @@ def test_every_sentence_that_hassil_gives_keeps_its_intent_and_value(imported, w
 def test_a_faulty_file_is_explained_and_nothing_is_written(cli, write, tmp_path, text, message):
     code, _, errors = cli("new", tmp_path / "recipe", "--from", write("a.yaml", text))
     assert (code, message in errors, (tmp_path / "recipe").exists()) == (1, True, False)
+
+
+def test_no_part_of_a_file_is_left_out_in_silence(imported, write, cli, tmp_path):
+    nlu = """
+nlu:
+- intent: order
+  examples: |
+    - a [tea](drink) please
+    one [cola](drink)
+- Intent: cancel
+  examples: |
+    - forget it
+- synonym: TEA
+  examples: |
+    - cuppa
+- synonym: coffee
+  examples: |
+    - joe
+"""
+    output, _, means = imported(write("nlu.yml", nlu))
+    means("a cuppa please", "order(); inform(drink=tea)")
+    assert all(part in output for part in ("one [cola]", "forget it", "synonyms of coffee"))
+    dataset = "type: intent\nname: a\nutterances: [hi]\n---\ntype: Intent\nname: b\n"
+    assert "type Intent" in cli("new", tmp_path / "b", "--from", write("s.yaml", dataset))[2]
