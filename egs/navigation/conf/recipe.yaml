@@ -10,9 +10,9 @@ asr:
     general_valid: {sentences: characters.yaml, count: 60, words_a_minute: [170, 240], voices: valid}
     # The recogniser and the LMs get sentences of their own, so their errors on train are honest.
     asr_train: {sentences: corpus, count: 2000, words_a_minute: [170, 240], snr: [15, 45], formants: [0.9, 1.35]}
-    train: {words_a_minute: [170, 240], snr: [2, 14], formants: [0.85, 1.45]}
-    valid: {words_a_minute: [170, 240], snr: [2, 14], voices: valid}
-    test: {words_a_minute: [170, 240], snr: [2, 14], voices: test}
+    train: {words_a_minute: [170, 240], snr: [5, 30], formants: [0.85, 1.45]}
+    valid: {words_a_minute: [170, 240], snr: [15, 40], voices: valid}
+    test: {words_a_minute: [170, 240], snr: [15, 40], voices: test}
   features: {bins: 32}
   trainings:
     pretrain: {data: [general], valid: general_valid, config: conf/asr_ctc.yaml, epochs: 8}
@@ -21,10 +21,10 @@ asr:
   lm_data: [asr_train]
   lm: {epochs: 4}
   sources:
-    # So small a recogniser often drops and adds words by itself, which the trigram may undo.
-    scratch: {model: scratch, beam: 5, bias_weight: 1, gap_weight: 0, length_bonus: 2}
-    pretrained: {model: pretrain, beam: 5, bias_weight: 1, gap_weight: 0, length_bonus: 2}
-    finetuned: {model: finetune, bias_weight: 0.7, gap_weight: 0, length_bonus: 1}
+    # No language model guides the search, so the table shows what the later steps repair.
+    scratch: {model: scratch, beam: 5}
+    pretrained: {model: pretrain, beam: 5}
+    finetuned: {model: finetune}
   rescore: {source: finetuned}
   encoder: finetuned
 
