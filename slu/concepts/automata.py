@@ -15,9 +15,11 @@ from slu.concepts.counts import EDGE, OTHER, Counts
 from slu.concepts.segments import AFTER, BEFORE, CLASS, CORE, FILLER
 from slu.concepts.settings import Scales
 from slu.domain.items import Item
+from slu.errors import InputError
 from slu.graph.arrays import Floats, Ints
 
 START, UNKNOWN = 0, 1
+MAX_CONCEPTS = 1000
 # The unknown word stands for about this many, and has the probability of one of them.
 _UNKNOWN_WORDS = 1000
 # Witten-Bell gives the lower order one count for each type seen. These multiply that.
@@ -69,6 +71,11 @@ class _Pruned(NamedTuple):
 
 class Automata:
     def __init__(self, counts: Counts) -> None:
+        if len(counts.concepts) > MAX_CONCEPTS:
+            raise InputError(
+                f"the domain has {len(counts.concepts)} concepts, and the concept decoder's limit "
+                f"is {MAX_CONCEPTS}. Use the linker or a tagger."
+            )
         self.concepts = counts.concepts
         self.vocabulary = {word: index for index, word in enumerate(counts.words, UNKNOWN + 1)}
         self.parts = [

@@ -123,24 +123,23 @@ def _meaning(written: Any) -> Meaning:
     """Parse written items, or a list of strings, [act, slot, value] lists or objects."""
     if not isinstance(written, list):
         return parse_meaning(_narrowed(_cell(written)))
-    if all(isinstance(each, str) for each in written):
-        return parse_meaning("; ".join(written))
     pairs: list[tuple[Item, int | None]] = []
-    for each in written:
+    for each in (each for each in written if not isinstance(each, str)):
         parts = [each.get(name) for name in Item._fields] if isinstance(each, dict) else each
         group = each.get("group") if isinstance(each, dict) else None
         if not isinstance(group, int | None):
             raise InputError(f"{each}: a group is a number, or null.")
-        if isinstance(parts, str):
-            pairs += parse_meaning(parts).pairs()
-        elif isinstance(parts, list) and 0 < len(parts) < 4 and parts[0]:
+        if isinstance(parts, list) and 0 < len(parts) < 4 and parts[0]:
             rest = (None if part in (None, "") else trim(str(part)) for part in parts[1:])
             pairs.append((Item(str(parts[0]).strip(), *rest), group))
         else:
             raise InputError(
                 f"{each} is not an item. Write act(slot=value), or [act, slot, value]."
             )
-    return Meaning.of(pairs)
+    spelt = parse_meaning("; ".join(each for each in written if isinstance(each, str)))
+    listed = Meaning.of(pairs)
+    ungrouped = tuple(dict.fromkeys([*spelt.ungrouped, *listed.ungrouped]))
+    return Meaning(ungrouped, (*spelt.groups, *listed.groups))
 
 
 def _hypotheses(written: Any) -> list[Hypothesis] | None:

@@ -30,6 +30,7 @@ type Floats = NDArray[np.float32]
 type Bag = tuple[NDArray[np.int32], Floats]
 
 
+@lru_cache(maxsize=1 << 14)
 def class_names(item: Item) -> tuple[str, str]:
     return str(item), f"any {item.label}"
 

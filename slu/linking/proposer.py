@@ -28,6 +28,7 @@ _LABEL_FLOOR = 0.03
 # A costly search is made for a slot that the taggers or the n-grams think at least this likely.
 _EXPECTED = 0.02
 _EXPECTED_LOG_ODDS = -2.0
+_MOST_LISTS = 24
 # Beside the values that the taggers mark, a typed slot gets this many of its best readings.
 _READINGS = 8
 # What stands for the probability of words that are on none of the tagged paths.
@@ -58,6 +59,7 @@ class Proposer:
         slots = domain.ontology.slots
         self.typed = [name for name in slots if slots[name].type and "grammar" not in without]
         self.often_spelt = {name for name in slots if self.spells and is_often_spelt(slots[name])}
+        self._listed = {name for _, names in domain.closed for name in names}
         self._labels_of = cache(
             lambda *names: [k for k, label in enumerate(self.labels) if label.slot in names]
         )
@@ -88,13 +90,23 @@ class Proposer:
             yield candidates._replace(each=list(found.values()))
 
     def _unexpected(self, utterance: Utterance, tagged: Sequence[Path]) -> frozenset[str]:
-        """Return the typed slots and the long lists that are not worth searching for."""
-        if not (costly := frozenset([*self.typed, *self.often_spelt])):
+        """Return the slots that are not worth searching for.
+
+        These are typed slots and long lists that nothing points to, and all but the likeliest
+        lists of a domain that has very many.
+        """
+        costly = frozenset([*self.typed, *self.often_spelt])
+        if not costly and len(self.domain.closed) <= _MOST_LISTS:
             return costly
         begun = spans.begun(tagged, len(self.labels))
         odds = self.ngrams.log_odds(utterance, self.labels)[:, 1]
         expected = np.flatnonzero((begun > _EXPECTED) | (odds > _EXPECTED_LOG_ODDS))
-        return costly - {self.labels[k].slot for k in expected}
+        costly -= {self.labels[k].slot for k in expected}
+        if len(self.domain.closed) <= _MOST_LISTS:
+            return costly
+        belief = begun + np.nan_to_num(1 / (1 + np.exp(-odds.clip(-30, 30))))
+        likeliest = {self.labels[k].slot for k in np.argsort(-belief)[:_MOST_LISTS]}
+        return costly | self._listed - likeliest - self.domain.own
 
     def _as_written(self, item: Item, mention: Mention, found: Candidates) -> Item | None:
         """Give a tagged span the input's own spelling, or in a typed slot its value, if any."""

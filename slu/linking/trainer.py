@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,6 +37,7 @@ from slu.linking.trees import Floats
 from slu.linking.unseen import Labelled, vary
 from slu.tagging.ensemble import Ensemble, copy_networks
 from slu.tagging.prediction import Predictor, read_vocabulary
+from slu.tagging.settings import MOST_PAIRED_LABELS
 from slu.tagging.training_set import most_generated
 
 log = logging.getLogger(__name__)
@@ -165,7 +167,10 @@ def feature_table(
 def train(settings: LinkerSettings, training: Training, directory: Path) -> None:
     """Train from `training.parts`: the network to pack, and then one for each fold."""
     copy_networks(training.parts[:1], directory)
+    if len(read_vocabulary(training.parts[0]).labels) > MOST_PAIRED_LABELS:
+        settings = msgspec.structs.replace(settings, without=(*settings.without, "concepts"))
     examples = [example for _, example in out_of_fold(settings, training, directory)]
     trees, _ = fit_trees(*feature_table(examples), settings, training.seed, directory)
-    trees.save(directory, list(GROUPS))
+    # A kind of evidence that the trees do not name is not gathered in parsing.
+    trees.save(directory, [name * (GROUPS[name] not in settings.without) for name in GROUPS])
     write_json(directory / MEMORY_FILE, _memory(examples).table, compact=True)

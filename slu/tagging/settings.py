@@ -18,6 +18,10 @@ def default_encoder(language: str) -> str:
     return f"sentence-transformers/{name}"
 
 
+# A CRF and the concept decoder score each pair of labels, and so grow as their square.
+MOST_PAIRED_LABELS = 200
+
+
 class EmbeddingSettings(Settings, frozen=True):
     """The bidirectional language model. With no `text`, it reads the training text and lexicons."""
 

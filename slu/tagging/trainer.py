@@ -21,7 +21,7 @@ from slu.tagging.examples import Example
 from slu.tagging.features import pooled
 from slu.tagging.loop import Loop
 from slu.tagging.prediction import Predictor, by_length
-from slu.tagging.settings import BILM, NetworkSettings
+from slu.tagging.settings import BILM, MOST_PAIRED_LABELS, NetworkSettings
 from slu.tagging.starting import start_classes
 from slu.tagging.tagger import Tagger
 from slu.tagging.targets import targets
@@ -32,8 +32,6 @@ from slu.tagging.word2vec import EDGE_WORD, Vectors, read_vectors
 # our own features. So both move at this share of the heads' rate.
 _CLASS_RATE = 0.25
 _PART = 50
-# A CRF's time and size grow as the square of its labels.
-_MOST_CRF_LABELS = 200
 
 log = logging.getLogger(__name__)
 
@@ -188,7 +186,7 @@ def train(
     vectors = _read_vectors(settings, training)
     each[0].public = each[0].public | vectors.keys()
     vocabulary = each[0].vocabulary()
-    if settings.decoder == "crf" and len(vocabulary.labels) > _MOST_CRF_LABELS:
+    if settings.decoder == "crf" and len(vocabulary.labels) > MOST_PAIRED_LABELS:
         log.info(
             "%d labels are too many for a CRF, so each tag stands alone", len(vocabulary.labels)
         )

@@ -95,8 +95,7 @@ NEW = """
 asr:
   synthesis: {train: , dev: , test: , valid: {piper: [en_US-john-medium]}}
   sources: {speech: {model: facebook/wav2vec2-base-960h, bias_weight: 1, length_bonus: 1}}
-catalogue: {offline_linker: {embeddings: none, folds: 2, train_on: [transcript, simulated]}}
-systems: [offline_linker]
+defaults: {linker: {folds: 2, train_on: [transcript, simulated]}}
 """
 DOMAIN = """
 language: en

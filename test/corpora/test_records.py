@@ -73,3 +73,9 @@ def test_a_json_zero_is_read_as_a_spreadsheets_is(write):
     (one,), (other,) = (records.read(path).sets["train"] for path in (lines, sheet))
     assert one == other
     assert (one.key, one.speaker, one.items) == ("0", "0", [Item("0")])
+
+
+def test_the_groups_of_strings_and_of_objects_stay_apart(write):
+    labels = '["{a()}", "{b()}", {"act": "c", "group": 0}, ["d"]]'
+    (turn,) = records.read(write("a.jsonl", f'{{"text": "x", "labels": {labels}}}')).sets["train"]
+    assert str(turn.meaning) == "{a()}; {b()}; {c()}; d()"

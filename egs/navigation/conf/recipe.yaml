@@ -42,7 +42,7 @@ defaults:
 
 catalogue:
   crf_lf_af_ee: {base: crf_lf_ee, acoustic: mean, inputs: [graph]}
-  linker: {inputs: [transcript, graph]}
+  linker: {inputs: [transcript, rescored, graph], train_on: [transcript, graph]}
 
 systems: [crf_lf_ee, crf_lf_af_ee, linker]
 
@@ -51,5 +51,5 @@ summary:
   - {title: A pretrained recogniser alone, system: crf_lf_ee, input: pretrained}
   - {title: "Pretrained, then fine-tuned", system: crf_lf_ee, input: finetuned}
   - {title: Rescored by an LSTM, system: crf_lf_ee, input: rescored}
-  - {title: A word graph of the ten best, system: crf_lf_ee, input: graph}
-  - {title: The linker in place of the tagger, system: linker, input: graph}
+  - {title: The linker in place of the tagger, system: linker, input: rescored}
+  - {title: A word graph of the ten best, system: linker, input: graph}

@@ -5,5 +5,5 @@ asr:
 inputs:
 pack_inputs:
 summary:
-catalogue: {crf_lf_af_ee: , linker: {inputs: }}
+catalogue: {crf_lf_af_ee: , linker: {inputs: , train_on: }}
 systems: [rule, crf_lf_ee, linker]
