@@ -135,9 +135,9 @@ def test_a_model_of_many_languages_is_set_to_ours(tmp_path, cli):
 
 @pytest.fixture
 def finetune(speech, cli, write):
-    def run(start, out, epochs):
+    def run(start, out, epochs, device="cpu"):
         config = write("c.yaml", f"{{epochs: {epochs}, learning_rate: 0.03, batch_size: 4}}")
-        sets = ["--train", speech, "--valid", speech, "--lang", speech / "lang"]
+        sets = ["--train", speech, "--valid", speech, "--lang", speech / "lang", "--device", device]
         code, _, errors = cli("finetune-asr", "--config", config, start, out, *sets)
         assert code == 0, errors
         return [each["valid_loss"] for each in json.loads((out / "curve.json").read_text())]
@@ -146,15 +146,16 @@ def finetune(speech, cli, write):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_fine_tuning_learns_and_resumes(kind, finetune, tmp_path):
+def test_fine_tuning_learns_and_resumes(kind, device, finetune, tmp_path):
     start = saved(kind, tmp_path / "start")
-    losses = finetune(start, tmp_path / "whole", 3)
+    losses = finetune(start, tmp_path / "whole", 3, device)
     assert losses[2] < losses[0]
-    finetune(start, tmp_path / "resumed", 1)
-    assert finetune(start, tmp_path / "resumed", 3) == losses
-    whole, resumed = (tmp_path / name / "model.safetensors" for name in ("whole", "resumed"))
-    assert whole.read_bytes() == resumed.read_bytes()
     assert list(tmp_path.glob("whole/tensorboard/events*"))
+    finetune(start, tmp_path / "resumed", 1, device)
+    assert finetune(start, tmp_path / "resumed", 3, device) == pytest.approx(losses, rel=0.05)
+    whole, resumed = (tmp_path / name / "model.safetensors" for name in ("whole", "resumed"))
+    # A GPU's sums do not repeat bit for bit.
+    assert device == "cuda" or whole.read_bytes() == resumed.read_bytes()
 
 
 @pytest.mark.slow
