@@ -195,11 +195,13 @@ def test_a_recipe_fine_tunes_folds_and_packs(fresh, tmp_path, shell):
     assert not list(tmp_path.glob("model/asr/**/*.safetensors"))
     assert "torch" not in (tmp_path / "model/requirements.txt").read_text()
     recording = next(recipe.folder.glob("data/valid/speech/wav/*"))
+    # Importing a module that is None fails, as if it were not installed.
     script = (
-        f"import slu, sys; slu.load({model!r}).parse(audio=open({str(recording)!r}, 'rb').read());"
-        "print(*{'torch', 'transformers', 'espnet2', 'scipy', 'onnxruntime'} & set(sys.modules))"
+        "import sys; sys.modules |= dict.fromkeys(['torch', 'transformers', 'espnet2', 'scipy']);"
+        f"import slu; said = open({str(recording)!r}, 'rb').read();"
+        f"print(slu.load({model!r}).parse(audio=said)['text'])"
     )
-    assert shell("python", "-c", script).stdout == "onnxruntime\n"
+    assert shell("python", "-c", script).stdout.strip()
 
 
 @pytest.mark.slow
