@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from slu.domain import ngrams
 from slu.domain.cache import FOLDER
 from slu.domain.index import AMBIGUOUS, ValueIndex
 from slu.domain.items import Item
@@ -43,6 +44,18 @@ class Domain:
         # The slots whose list is the current request's own.
         self.own: frozenset[str] = frozenset()
         self._own_list = lru_cache(maxsize=_CACHED_LISTS)(self._index_list)
+        self._joined = lru_cache(maxsize=_CACHED_LISTS)(self._join)
+
+    def _join(self, slots: tuple[str, ...], own: frozenset[str]) -> list[ngrams.Table]:
+        packed = self.indexes.keys() - own
+        return ngrams.joined(
+            {k: self.indexes[s].ngrams for k, s in enumerate(slots) if s in packed}
+        )
+
+    def ngram_tables(self, slots: Sequence[str]) -> list[ngrams.Table]:
+        """Return the n-grams of the slots' lists, each numbered by its slot's place."""
+        own = {slots.index(s): self.indexes[s].ngrams for s in self.own if s in slots}
+        return [*self._joined(tuple(slots), self.own), *ngrams.joined(own)]
 
     def _index_list(self, name: str, given: tuple[str, ...]) -> tuple[Slot, OwnList]:
         """Return a slot with other values. Those that it had before keep their synonyms."""

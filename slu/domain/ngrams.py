@@ -1,16 +1,26 @@
 """Lexicon features (Li 2019, section 3): whether each n-gram of a sentence is in a lexicon."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 ORDERS = 3
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+# A longer lexicon may be mapped from a file, and is searched where it is.
+_MOST_COPIED = 10_000
 
 type Hashes = NDArray[np.uint64]
+
+
+class Table(NamedTuple):
+    """Sorted hashes, and the number of the lexicon that has each."""
+
+    members: Hashes
+    owners: NDArray[np.int64]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -44,8 +54,27 @@ def collect(sentences: Iterable[Sequence[str]]) -> Hashes:
     return found[found > 0]
 
 
-def contains(members: Hashes, queries: Hashes) -> NDArray[np.bool_]:
-    if not len(members):
-        return np.zeros(queries.shape, np.bool_)
-    found: NDArray[np.bool_] = members.take(members.searchsorted(queries), mode="clip") == queries
-    return found
+def joined(lexicons: Mapping[int, Hashes]) -> list[Table]:
+    """Put numbered lexicons in few tables, so that many cost no more to search than one."""
+    short = {number: each for number, each in lexicons.items() if len(each) <= _MOST_COPIED}
+    tables = [
+        Table(each, np.broadcast_to(number, each.shape))
+        for number, each in lexicons.items()
+        if number not in short
+    ]
+    if short:
+        members = np.concatenate(list(short.values()))
+        owners, order = np.repeat(list(short), list(map(len, short.values()))), members.argsort()
+        tables.append(Table(members[order], owners[order]))
+    return tables
+
+
+def contains(tables: Iterable[Table], queries: Hashes, count: int) -> NDArray[np.bool_]:
+    """Tell for each query, along a last axis, which of `count` lexicons have it."""
+    found, flat = np.zeros((queries.size, count), np.bool_), queries.ravel()
+    for members, owners in tables:
+        ends = members.searchsorted(flat, "right")
+        sizes = ends - members.searchsorted(flat)
+        rows = np.repeat(np.arange(len(flat)), sizes)
+        found[rows, owners[np.arange(len(rows)) + (ends - sizes.cumsum())[rows]]] = True
+    return found.reshape(*queries.shape, count)

@@ -119,19 +119,16 @@ def lexicon_features(
     """
     ended = [word for each in sentences for word in (*each, "")]
     is_word = np.fromiter(map(bool, ended), np.bool_)
-    queries, pairs = ngrams.hashes(ended)[is_word], ngrams.joined_pairs(ended)[is_word]
-    typed, columns = domain.ontology.typed, []
-    for slot in slots:
-        if slot in typed:
-            reader = slot_reader(typed[slot], domain.language)
-            columns.append(np.vstack([_phrase_features(reader, each) for each in sentences]))
-        else:
-            members = domain.indexes[slot].ngrams if slot in domain.indexes else queries[:0, 0]
-            marks, is_cut = ngrams.contains(members, queries), ngrams.contains(members, pairs)
-            marks[:, :2] |= is_cut[:, None]
-            marks[1:, 0] |= is_cut[:-1]
-            columns.append(marks)
-    return np.hstack(columns)
+    queries = np.column_stack([ngrams.hashes(ended), ngrams.joined_pairs(ended)])[is_word]
+    found = ngrams.contains(domain.ngram_tables(slots), queries, len(slots))
+    marks, is_cut = found[:, :-1], found[:, -1]
+    marks[:, :2] |= is_cut[:, None]
+    marks[1:, 0] |= is_cut[:-1]
+    for slot in (typed := domain.ontology.typed).keys() & slots:
+        reader = slot_reader(typed[slot], domain.language)
+        phrased = [_phrase_features(reader, each) for each in sentences]
+        marks[:, :, slots.index(slot)] = np.vstack(phrased)
+    return marks.swapaxes(1, 2).reshape(len(marks), len(slots) * ngrams.ORDERS)
 
 
 class Batch[T](NamedTuple):

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import torch
 from torch import Tensor
@@ -46,6 +47,13 @@ def _encode(tagger: Tagger, head: PrototypeClassifier, sentences: Sequence[Sente
     return vectors
 
 
+def _sums(tagger: Tagger, head: PrototypeClassifier, groups: Sequence[list[Sentence]]) -> Tensor:
+    """Return for each group the sum of its distinct sentences' directions from the centre."""
+    distinct = [{each.tokens: each for each in group}.values() for group in groups]
+    vectors = normalize(_encode(tagger, head, list(chain(*distinct))) - head.centre)
+    return torch.stack([each.sum(dim=0) for each in vectors.split(list(map(len, distinct)))])
+
+
 @torch.no_grad()
 def start_classes(tagger: Tagger, training_set: TrainingSet) -> None:
     """Place the class vectors, and give the training set its names and its background."""
@@ -67,15 +75,15 @@ def start_classes(tagger: Tagger, training_set: TrainingSet) -> None:
     head.centre.copy_(far.mean(dim=0))
     far = normalize(far - head.centre)
 
-    def mean(sentences: list[Sentence]) -> Tensor:
-        distinct = list({each.tokens: each for each in sentences}.values())
-        return normalize(_encode(tagger, head, distinct) - head.centre).sum(dim=0)
-
-    def place(key: object, names: Sequence[Item]) -> Tensor:
-        return mean(members[key]) + _NAME_WEIGHT * mean([spoken(_name(names))])
-
     kinds = training_set.kinds
-    inside = normalize(torch.stack([place(kind, kind) for kind in kinds]))
+    valued = [item for item in classes if item.slot]
+    # The user's own sentences that mean nothing come last. They are one more topic.
+    groups = [members[key] for key in (*kinds, *valued, ())]
+    names = [[spoken(_name(items))] for items in (*kinds, *([item] for item in valued))]
+    *placed, unmeant = _sums(tagger, head, groups) + _NAME_WEIGHT * _sums(
+        tagger, head, [*names, []]
+    )
+    inside = normalize(torch.stack(placed[: len(kinds)]))
     seen = {(kind_of(each), span.label.label) for each in examples for span in each.spans}
     # A label that needs no intent may go with any.
     free = {label for kind, label in seen if kind[0].slot}
@@ -89,10 +97,10 @@ def start_classes(tagger: Tagger, training_set: TrainingSet) -> None:
     own = torch.stack([nearness[numbers == n].mean() > _OWN_TOPIC for n in range(len(general))])
     is_kept = (~own[numbers] & (nearness < _OWN_SENTENCE)).cpu()
     rows = [far[is_kept & (numbers == n)].sum(dim=0) for n in range(len(general))]
-    # The user's own sentences that mean nothing are one more topic.
-    rows.append(mean(members[()]))
+    rows.append(unmeant)
     head.offsets[len(inside) :] = ABSENT * ~torch.stack(rows).any(dim=1)
-    rows += [place(item, [item]) if item.slot else far[0] for item in classes]
+    of_class = dict(zip(valued, placed[len(kinds) :], strict=True))
+    rows += [of_class.get(item, far[0]) for item in classes]
     head.vectors.copy_(torch.cat([inside, normalize(torch.stack(rows) + 1e-6)]))
     covered = [topic for topic, is_own in zip(general, own, strict=True) if is_own]
     log.info("topics of general talk that the domain covers: %s", ", ".join(covered) or "none")

@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import random
 
 import numpy as np
 import pytest
@@ -93,6 +94,31 @@ def test_lexicon_features_mark_the_ngrams_that_start_at_each_token():
         [1, 1, 0, 1, 0, 0],
         [1, 0, 0, 0, 0, 0],
     ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_lexicon_features_of_short_long_and_own_lists_equal_brute_force(seed, monkeypatch):
+    monkeypatch.setattr("slu.domain.ngrams._MOST_COPIED", 8)
+    rng = random.Random(seed)
+
+    def values():
+        said = (rng.choices("bcdfg", k=rng.randint(1, 3)) for _ in range(rng.randint(1, 6)))
+        return tuple(dict.fromkeys(map(" ".join, said)))
+
+    lists, words = {name: values() for name in "pqrstu"}, tuple(rng.choices("bcdfg", k=30))
+    domain = Domain(Ontology("en", slots={name: Slot(each) for name, each in lists.items()}))
+    for own in ({}, {"q": values()}, {"q": values()}, {}):
+        expected = [
+            [
+                start + n <= len(words)
+                and any(" ".join(words[start : start + n]) in value for value in each)
+                for each in (lists | own).values()
+                for n in (1, 2, 3)
+            ]
+            for start in range(len(words))
+        ]
+        with domain.using(own, words):
+            assert lexicon_features(domain, list(lists), [words]).tolist() == expected
 
 
 @pytest.mark.parametrize(
