@@ -14,4 +14,6 @@ if [[ ${1-} == --slow ]]; then
   tier=slow
   shift
 fi
+# The tests start `slu` thousands of times, and each start would compile its modules again.
+unset PYTHONDONTWRITEBYTECODE
 OMP_NUM_THREADS=1 exec python -m pytest -m "$tier" -n logical --maxprocesses 4 --dist loadfile "$@"
