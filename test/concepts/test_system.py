@@ -1,10 +1,14 @@
 import msgspec
 import pytest
 
-from slu.concepts.counting import count
+from slu.concepts.counting import Sample, count
 from slu.concepts.settings import ConceptSettings, Scales
 from slu.concepts.system import ConceptSystem
+from slu.concepts.training import example
+from slu.domain.elimination import Domain
 from slu.domain.items import format_items, parse_items
+from slu.domain.ontology import Ontology
+from slu.errors import InputError
 from slu.graph.combine import combine
 from slu.graph.settings import InputSettings
 from slu.graph.utterance import Utterance
@@ -80,3 +84,12 @@ def test_tuning_learns_to_trust_the_recogniser(samples, domain, decision):
     assert system.understand(heard[:1], {})[0].items != meant
     assert system.understand(heard[:1], tuned)[0].items == meant
     assert tuned.keys() == {*msgspec.structs.asdict(Scales()), "distance"}
+
+
+def test_too_many_concepts_are_refused():
+    acts = [f"act{number}" for number in range(1001)]
+    domain = Domain(Ontology("en", acts, {}))
+    said = (example(act, parse_items(f"{act}()"), None, "en") for act in acts)
+    counts = count([Sample(each, {each.words: 1}, []) for each in said], domain)
+    with pytest.raises(InputError, match="limit is 1000"):
+        ConceptSystem(ConceptSettings(), domain, counts)
