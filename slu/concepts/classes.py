@@ -169,8 +169,9 @@ def find_values(
     matches, first = [(0.0, 0.0, 0, 0, 0, 0, 0, 0)][:0], np.zeros(nodes + 1, np.int64)
     rows, scores = [(0, 0, 0, 0, 0)][:0], [(0.0, 0.0)][:0]
     closing = np.zeros(nodes + 1, np.int32)
+    found = matches[:0]
     for node in range(nodes):
-        found = matches[:0]
+        found.clear()
         for arc in order[entering[node] : entering[node + 1]]:
             source, label = widen(arcs[0, arc]), widen(arcs[2, arc])
             word = words.letters[words.first[label] : words.first[label + 1]]
@@ -188,6 +189,9 @@ def find_values(
                         found.append(
                             (cost, rare, start, low, high, depth + len(word), label, trail)
                         )
+        first[node + 1], closing[node + 1] = len(matches), len(rows)
+        if not found:
+            continue
         for index in np.argsort(np.array([each[0] for each in found]), kind="mergesort"):
             cost, rare, start, low, high, depth, label, _ = found[index]
             fresh = len(matches) - first[node] < MAX_PARTIAL

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from slu.corpora.labels import resolve
@@ -213,7 +213,9 @@ class DataDir:
 
     @cached_property
     def context(self) -> dict[str, list[Item]]:
-        return self._parsed("context", parse_items)
+        # A dialogue system repeats its turns.
+        parsed = lru_cache(maxsize=4096)(parse_items)
+        return self._parsed("context", lambda turn: list(parsed(turn)))
 
     @cached_property
     def spans(self) -> dict[str, list[Span]]:

@@ -4,7 +4,9 @@ import io
 import math
 import struct
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from slu.errors import InputError
@@ -39,10 +41,13 @@ class _Reader:
 
     def key(self) -> tuple[str, bool] | None:
         """Return the next key and whether its lattice is binary, or None at the end."""
-        key = bytearray()
-        while (byte := self.stream.read(1)) and not (byte.isspace() and key):
-            key += byte.strip()
-        if not (name := key.decode("utf-8-sig")):
+        key, read = bytearray(), self.stream.read
+        while (byte := read(1)).isspace():
+            pass
+        while byte.strip():
+            key += byte
+            byte = read(1)
+        if not (name := key.removeprefix(BOM_UTF8).decode()):
             return self.key() if key else None
         if byte == b" " and self.stream.peek(1)[:1] in (b"\0", _FST_MAGIC[:1]):
             return name, True
@@ -56,20 +61,19 @@ class _Reader:
 
     def text(self) -> tuple[_Arcs, int]:
         arcs: _Arcs = []
-        line = b"\n"
-        while len(arcs) <= MAX_ARCS and (read := self.stream.readline()):
-            line, fields = read, read.decode().split()
-            if not fields:
+        line, words = b"\n", self.words
+        for line in islice(self.stream, MAX_ARCS + 1):
+            if not (size := len(fields := line.decode().split())):
                 break
             try:
                 score = 0.0
-                if len(fields) in (2, 5) or (len(fields) == 4 and "," in fields[3]):
-                    graph_cost, acoustic_cost = fields.pop().split(",")[:2]
+                if (size == 4 and "," in fields[3]) or size in (2, 5):
+                    size -= 1
+                    graph_cost, acoustic_cost = fields[size].split(",")[:2]
                     score = self.score(float(graph_cost or 0), float(acoustic_cost or 0))
-                if len(fields) > 4:
+                if size > 4:
                     raise ValueError
-                source = int(fields[0])
-                target = int(fields[1]) if len(fields) > 1 else _FINAL
+                source, target = int(fields[0]), int(fields[1]) if size > 1 else _FINAL
             except ValueError:
                 if not line.endswith(b"\n"):
                     raise InputError(_CUT_SHORT) from None
@@ -77,7 +81,7 @@ class _Reader:
                     f"cannot read the line '{line.decode().strip()[:80]}'. Expected "
                     "'from to word graph_cost,acoustic_cost', and a blank line after each lattice."
                 ) from None
-            arcs.append((source, target, self.words[fields[-1]] if fields[1:] else EPSILON, score))
+            arcs.append((source, target, words[fields[size - 1]] if size > 1 else EPSILON, score))
         if line.strip() and len(arcs) <= MAX_ARCS and all(arc[1] != _FINAL for arc in arcs):
             raise InputError(_CUT_SHORT)
         return arcs, arcs[0][0] if arcs else 0
