@@ -50,7 +50,7 @@ done
 """
 NUMBER = re.compile(r"-?\b\d+(?:\.\d+(?:e[-+]\d+)?|e[-+]\d+)\b")
 # These hold times, paths or versions, or else what another file of their output shows.
-LEFT_OUT = re.compile(r".*(\.(ark|md|html|pt|npz)|config\.yaml|train\.yaml|\.scp)|data/.*")
+LEFT_OUT = re.compile(r".*(\.(ark|md|html|pt|npz|onnx)|config\.yaml|train\.yaml|\.scp)|data/.*")
 
 
 def content(path):
