@@ -96,6 +96,7 @@ asr:
   synthesis: {train: , dev: , test: , valid: {piper: [en_US-john-medium]}}
   sources: {speech: {model: facebook/wav2vec2-base-960h, bias_weight: 1, length_bonus: 1}}
 defaults: {linker: {folds: 2, train_on: [transcript, simulated]}}
+catalogue: {linker: {epochs: 1}}
 """
 DOMAIN = """
 language: en

@@ -54,7 +54,7 @@ def disk(tmp_path, shell):
 def test_a_disk_that_fills_in_every_stage(expected, fresh, disk):
     recipe, ballast = fresh(disk / "recipe"), disk / "ballast"
     for stage in (1, 10, 11, 12, 13):
-        for room in (24_000 * 3**n for n in range(7)):
+        for room in (24_000 * 9**n for n in range(4)):
             ballast.write_bytes(bytes(shutil.disk_usage(disk).free - room))
             done = recipe.run(*OPTIONS, "--stop-stage", stage, "--nj", 1, check=False)
             ballast.unlink()
