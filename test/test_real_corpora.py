@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 
 SHORT = """defaults:
   tagger: {epochs: 4, embeddings: none}
-  linker: {epochs: 4, embeddings: none, folds: 2}
+  linker: {epochs: 2, embeddings: none, folds: 2}
 """
 
 

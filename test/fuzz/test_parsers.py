@@ -31,7 +31,7 @@ def test_the_undamaged_file_is_read(name):
 
 @pytest.mark.slow
 def test_no_kernel_reads_out_of_bounds(shell, root, tmp_path):
-    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    checked = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path)}
     tests = "fuzz graph domain concepts/test_decoder.py asr/test_frames.py linking/test_matches.py"
     words = [sys.executable, "-m", "pytest", "-q", "-m", "not slow"]
     shell(*words, *(root / "test" / name for name in tests.split()), env=checked)

@@ -194,7 +194,7 @@ def test_the_linker_takes_a_list(depot):
     network = {
         key: value for key, value in SETTINGS["tagger"].items() if key != "error_elimination"
     }
-    written = network | {"folds": 2, "train_on": ["transcript", "simulated"]}
+    written = network | {"epochs": 4, "folds": 2, "train_on": ["transcript", "simulated"]}
     check_lists(slu.load(build(depot, "linker", written)), CROWD, by_sound=True)
 
 
