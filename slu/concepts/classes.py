@@ -171,6 +171,7 @@ def find_values(
     closing = np.zeros(nodes + 1, np.int32)
     found = matches[:0]
     for node in range(nodes):
+        first[node], closing[node] = len(matches), len(rows)
         found.clear()
         for arc in order[entering[node] : entering[node + 1]]:
             source, label = widen(arcs[0, arc]), widen(arcs[2, arc])
@@ -189,7 +190,6 @@ def find_values(
                         found.append(
                             (cost, rare, start, low, high, depth + len(word), label, trail)
                         )
-        first[node + 1], closing[node + 1] = len(matches), len(rows)
         if not found:
             continue
         for index in np.argsort(np.array([each[0] for each in found]), kind="mergesort"):
@@ -208,7 +208,7 @@ def find_values(
                         scores.append((-cost, rare))
                 low += 1
             matches.append(found[index])
-        first[node + 1], closing[node + 1] = len(matches), len(rows)
+    closing[nodes] = len(rows)
     table, trails = np.empty((len(rows), 5), np.int32), np.empty((len(matches), 2), np.int32)
     terms, known = np.empty((len(rows), 4)), list(named)
     for index, row in enumerate(rows):
