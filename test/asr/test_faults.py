@@ -57,11 +57,11 @@ def test_killed_and_out_of_space_in_every_audio_stage(unbroken, spoken, kill_whe
         (1, "data/train/.speech.partial/wav/*", 20_000),
         (2, "dump/fbank/.*.partial/feats.ark", 20_000),
         (3, "exp/.asr_pretrain.partial/checkpoint.pth", 60_000),
-        (4, "exp/.asr_finetune.partial/1epoch.pth", 0),
+        (4, "exp/.asr_finetune.partial/1epoch.pth", 60_000),
         (5, "exp/lm/.lstm.partial/checkpoint.pth", 60_000),
         (6, "exp/sources/.own.partial", 20_000),
         (6, "exp/hyps/own/.*.partial", 0),
-        (7, "exp/sources/.rescored.partial", 0),
+        (7, "exp/sources/.rescored.partial", 20_000),
         (8, "dump/encoder/.*.partial", 2_000),
         (9, "exp/graphs/*/.*.partial", 500),
     ]:
